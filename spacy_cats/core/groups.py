@@ -1,0 +1,73 @@
+"""The span groups that hold every result, and the structure a file states."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+from .errors import CatsError
+
+SEGMENTS, EDUS, CONNECTIVES = "segments", "edus", "connectives"
+SEGMENT, EDU, CONN, SENTENCE = "SEGMENT", "EDU", "CONN", "SENTENCE"
+
+# Written by `read`. Spans are in order, do not overlap and start on a word.
+STRUCTURE = "cats_structure"
+HEADINGS = ("H1", "H2", "H3", "H4", "H5", "H6")
+CODE, TABLE = "CODE", "TABLE"
+# One span a cue. Its attrs are the lists "starts", "ends" and "speakers".
+CUES, CUE = "cats_cues", "CUE"
+
+_PIPE_TO_ADD = {
+    SEGMENT: 'nlp.add_pipe("text_segmenter")',
+    EDU: 'nlp.add_pipe("edu_segmenter")',
+    CONN: 'nlp.add_pipe("edu_segmenter", name="connectives", '
+    'config={"task": "connectives"})',
+}
+
+
+def require_group(doc: Doc, key: str, label: str) -> SpanGroup:
+    """Return a group, or name the pipe that would have written it."""
+    if key not in doc.spans:
+        raise CatsError(
+            f"This Doc has no span group {key!r}. Add its pipe with "
+            f"{_PIPE_TO_ADD[label]} and run the text through the pipeline. A pipe "
+            "with its own spans_key writes to doc.spans[spans_key] instead."
+        )
+    return doc.spans[key]
+
+
+def sentences_key(spans_key: str) -> str:
+    return f"{spans_key}_sentences"
+
+
+def scored_sentences(doc: Doc, spans_key: str = SEGMENTS) -> SpanGroup:
+    """The topic pipe's sentences.
+
+    Their attrs hold "scores", one a sentence, "coherence", and "settings", with
+    which the pipe cut. A score of exactly 1 or 0 is not the model's: the text's
+    structure demands or forbids a cut there.
+    """
+    group = require_group(doc, sentences_key(spans_key), SEGMENT)
+    if len(group.attrs.get("scores", ())) != len(group):
+        raise CatsError(
+            "This Doc has lost its boundary scores, which Doc.from_docs and JSON do "
+            "not keep. Store Docs in a DocBin, or run text_segmenter on it again."
+        )
+    return group
+
+
+def partition(doc: Doc, starts: Iterable[int], label: str) -> list[Span]:
+    """Spans that run from each start token to the next, the last to the end."""
+    bounds = [*map(int, starts), len(doc)]
+    label_id = doc.vocab.strings.add(label)
+    return [Span(doc, start, end, label_id) for start, end in pairwise(bounds)]
+
+
+def starts_labelled(doc: Doc, label: str) -> set[int]:
+    """Start tokens in the groups with this label, under whatever key."""
+    return {
+        span.start
+        for group in doc.spans.values()
+        if len(group) and group[0].label_ == label
+        for span in group
+    }

@@ -1,0 +1,106 @@
+"""A Doc as arrays over its words: the tokens that are not whitespace."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SENT_START
+from spacy.strings import StringStore
+from spacy.tokens import Doc
+
+T = TypeVar("T")
+
+_LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
+_MAX_CACHED_TYPES = 200_000
+
+
+class TypeCache(Generic[T]):
+    """Applies a function to each distinct word once. Its size is bounded."""
+
+    def __init__(self, function: Callable[[list[str]], list[T]]) -> None:
+        self._function = function
+        self._known: dict[int, T] = {}
+
+    def __call__(self, orths: list[int], strings: StringStore) -> list[T]:
+        if len(self._known) > _MAX_CACHED_TYPES:
+            self._known = {}  # not cleared: another thread may be reading it
+        known = self._known
+        new = list(set(orths).difference(known))
+        if new:
+            known.update(
+                zip(new, self._function([strings[o] for o in new]), strict=True)
+            )
+        return list(map(known.__getitem__, orths))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._function,)
+
+
+def _count_line_ends(spaces: list[str]) -> list[int]:
+    return [
+        len(_LINE_END.findall(text)) + 2 * ("\u2029" in text or "\f" in text)
+        for text in spaces
+    ]
+
+
+_line_ends = TypeCache(_count_line_ends)
+
+
+class Words:
+    """Models read words only, so how a text is spaced or wrapped cannot move them."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.strings = doc.vocab.strings
+        self._array = doc.to_array([ORTH, IS_SPACE, IDX, LENGTH, SENT_START])
+        self._is_space = self._array[:, 1].astype(bool)
+        self.tokens = np.flatnonzero(~self._is_space)
+        self.orths: list[int] = self._array[self.tokens, 0].tolist()
+        self.start_chars = self._array[self.tokens, 2].astype(np.int64)
+        self.end_chars = self.start_chars + self._array[self.tokens, 3].astype(np.int64)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def texts(self, start: int = 0, end: int | None = None) -> list[str]:
+        return list(map(self.strings.__getitem__, self.orths[start:end]))
+
+    @cached_property
+    def spaced(self) -> np.ndarray:
+        """Whether whitespace stands before each word."""
+        return self.start_chars > np.append(0, self.end_chars)[:-1]
+
+    @cached_property
+    def line_ends(self) -> np.ndarray:
+        """How many line ends stand before each word: two make a blank line."""
+        spaces = np.flatnonzero(self._is_space)
+        counts = np.zeros(len(self) + 1, dtype=np.int64)
+        found = _line_ends(self._array[spaces, 0].tolist(), self.strings)
+        np.add.at(counts, self.index(spaces), found)
+        counts[0] = 0
+        return counts[:-1]
+
+    def index(self, tokens: Any) -> np.ndarray:
+        """The first word at or after each token; `len(self)` if there is none."""
+        return np.searchsorted(self.tokens, tokens)
+
+    def mask(self, tokens: Any) -> np.ndarray:
+        """Marks the first word at or after each of these tokens."""
+        marked = np.zeros(len(self) + 1, dtype=bool)
+        marked[self.index(list(tokens))] = True
+        return marked[:-1]
+
+    def sentence_mask(self) -> np.ndarray | None:
+        """Marks the words that start the Doc's own sentences, if it has any."""
+        if not self.doc.has_annotation("SENT_START"):
+            return None
+        return self.mask(np.flatnonzero(self._array[:, 4] == 1))
+
+    def start_tokens(self, starts: np.ndarray) -> list[int]:
+        """Start tokens of spans that cover the Doc, from their first words.
+
+        Whitespace joins the span before it, or the first span.
+        """
+        return [0, *self.tokens[starts[starts > 0]].tolist()] if len(self.doc) else []

@@ -1,0 +1,1 @@
+"""From files to Docs, and from Docs to chunks, chapters and pages."""

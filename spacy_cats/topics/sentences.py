@@ -1,0 +1,157 @@
+"""Finds the sentences that topics are made of, without setting them on the Doc."""
+
+import re
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from spacy.pipeline import Sentencizer
+
+from ..core import groups
+from ..core.errors import CatsError
+from ..core.words import TypeCache, Words
+
+SentenceSource = Literal["auto", "doc", "own"]
+
+# A sentence of more words than MAX_WORDS is cut into pieces of about PIECE_WORDS.
+MAX_WORDS, PIECE_WORDS = 80, 24
+
+STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
+DOTTED, SHORTENED, BULLET, NUMBER = 64, 128, 256, 512
+
+_STOPS = "".join(Sentencizer.default_punct_chars)
+_CLOSERS = "\"')]}’”»“›」』）】》*_"
+# Shortened words that spaCy's tokenizers part from their full stop.
+_SHORTENED = re.compile(
+    "al|approx|art|bzw|ca|capt|cf|ch|col|dept|dr|ed|eds|eq|est|etc|fig|figs|fr|ft|gen|"
+    "hon|jr|lb|lbs|lt|maj|min|mr|mrs|ms|no|nos|nr|op|oz|pp|prof|ref|rev|sec|sgt|sr|"
+    "st|tbsp|tsp|viz|vol|vols|vs"
+)
+_LEADS_ON = {"e.g.", "i.e.", "v.", "vs.", "Mr.", "Mrs.", "Ms.", "Dr.", "St."}
+
+
+def _kind(word: str) -> int:
+    core = word.rstrip(_CLOSERS)
+    kind = LOWER * word[0].islower() | UPPER * word[0].isupper()
+    if not core:
+        kind |= CLOSER
+    elif core[-1] in _STOPS and not core[-1].isascii():
+        kind |= STOP | WIDE_STOP
+    elif core[-1] in "!?" or not core.strip(".…") or (core[-1] == "." and core != word):
+        kind |= STOP
+    elif core[-1] == "." and word not in _LEADS_ON:
+        kind |= DOTTED
+    return (
+        kind
+        | COMMA * (word in ",;:，；：、،")
+        | SHORTENED * bool(_SHORTENED.fullmatch(word.lower()))
+        | BULLET * (word in "-*+•‣◦")
+        | NUMBER * (len(word) < 3 and word.isdigit())
+    )
+
+
+def _kinds_of(words: list[str]) -> list[int]:
+    return [_kind(word) for word in words]
+
+
+_kinds = TypeCache(_kinds_of)
+
+
+def find_sentences(words: Words, source: SentenceSource = "auto") -> np.ndarray:
+    """The index of each sentence's first word."""
+    if not len(words):
+        return np.zeros(0, dtype=np.int64)
+    given = None if source == "own" else words.sentence_mask()
+    if source == "doc":
+        if given is None:
+            raise CatsError(
+                'text_segmenter has sentences="doc", but the Doc has no sentences. '
+                'Put a parser, senter or sentencizer before it, or use "auto".'
+            )
+        given[0] = True
+        return np.flatnonzero(given)
+    kinds = np.array(_kinds(words.orths, words.strings))
+    line_starts = _unwrapped_line_starts(words)
+    starts = _own_starts(words, kinds, line_starts) if given is None else given
+    starts |= words.line_ends > 1
+    starts[0] = True
+    blocks = [
+        words.index([s.start, s.end]) for s in words.doc.spans.get(groups.STRUCTURE, ())
+    ]
+    for first, end in blocks:
+        starts[first : first + 1] = starts[end : end + 1] = True
+    cues = words.mask(cue.start for cue in words.doc.spans.get(groups.CUES, ()))
+    after_comma = np.roll(kinds & COMMA > 0, 1)
+    _split_overlong(starts, 8 * (line_starts | cues) + 2 * after_comma + words.spaced)
+    for first, end in blocks:  # a heading, a table or a block of code is one sentence
+        starts[first + 1 : end] = False
+    return np.flatnonzero(starts)
+
+
+def _unwrapped_line_starts(words: Words) -> np.ndarray:
+    """Marks each line whose first word would have fitted easily on the line before."""
+    marked = np.zeros(len(words), dtype=bool)
+    firsts = np.flatnonzero(words.line_ends)
+    if not len(firsts):
+        return marked
+    bounds = np.concatenate([[0], firsts, [len(words)]])
+    widths = words.end_chars[bounds[1:] - 1] - words.start_chars[bounds[:-1]]
+    paragraph = np.append(0, np.cumsum(words.line_ends[firsts] > 1))
+    margin = np.zeros(paragraph[-1] + 1, dtype=np.int64)
+    np.maximum.at(margin, paragraph, widths)
+    spaced = np.append(np.flatnonzero(words.spaced), len(words))
+    word_ends = words.end_chars[spaced[np.searchsorted(spaced, firsts, "right")] - 1]
+    needed = widths[:-1] + 1 + word_ends - words.start_chars[firsts]
+    marked[firsts] = needed < 0.7 * np.minimum(margin[paragraph[:-1]], 100)
+    return marked
+
+
+def _own_starts(
+    words: Words, kind_array: np.ndarray, line_starts: np.ndarray
+) -> np.ndarray:
+    after_stop = np.roll(kind_array & (STOP | COMMA) > 0, 1)
+    items = (words.line_ends > 0) & (kind_array & (BULLET | NUMBER) > 0) & after_stop
+    starts = (line_starts & (kind_array & LOWER == 0)) | items | (words.line_ends > 1)
+    starts[0] = True
+    kinds, spaced, n_words = kind_array.tolist(), words.spaced, len(words)
+    caseless = not (kind_array & UPPER).any()
+    for stop in np.flatnonzero(kind_array & (STOP | DOTTED)).tolist():
+        after = stop + 1
+        while after < n_words and kinds[after] & (CLOSER | STOP):
+            # Pre-tokenised text has a space before its closing brackets too.
+            if spaced[after] and words.texts(after, after + 1)[0] not in (
+                ")",
+                "]",
+                "''",
+            ):
+                break
+            after += 1
+        if after == n_words or kinds[after] & (COMMA | STOP):
+            continue
+        before = kinds[stop - 1] if stop else 0
+        if kinds[stop] & WIDE_STOP:
+            starts[after] = True
+        elif not spaced[after] or (before & NUMBER and starts[stop - 1]):
+            continue
+        elif kinds[stop] & DOTTED or before & SHORTENED:
+            # "in the U.S. The next", but not "the U.S. Navy" or "Fig. 3".
+            token = words.doc[int(words.tokens[after])]
+            starts[after] |= token.is_stop and token.is_title
+        elif caseless or not kinds[after] & LOWER:
+            starts[after] = True
+        else:  # an informal "that was it. then we left", but not '"Why?" he asked'
+            starts[after] |= bool(before & LOWER) and words.texts(stop, after) == ["."]
+    return starts
+
+
+def _split_overlong(starts: np.ndarray, merit: np.ndarray) -> None:
+    """Adds starts inside overlong sentences, at the best word near even spacing."""
+    reach = PIECE_WORDS // 2
+    nearness = -np.abs(np.arange(-reach, reach + 1)) / (reach + 1)
+    for first, end in pairwise([*np.flatnonzero(starts).tolist(), len(starts)]):
+        if end - first <= MAX_WORDS:
+            continue
+        while end - first > PIECE_WORDS + 2 * reach:
+            low = first + PIECE_WORDS - reach
+            first = low + int(np.argmax(merit[low : low + len(nearness)] + nearness))
+            starts[first] = True
