@@ -2,6 +2,31 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+REGISTERED = {
+    "spacy_architectures": {
+        "CATS": "topics.model:build_cats",
+        "HierarchicalBiLSTM": "topics.model:build_hierarchical_bilstm",
+        "TokenTransformer": "topics.token_encoders:build_token_transformer",
+        "TokenBiLSTM": "topics.token_encoders:build_token_bilstm",
+        "PooledSentences": "topics.token_encoders:build_pooled_sentences",
+        "StaticSentences": "topics.static_encoder:build_static_sentences",
+        "FrozenSentences": "topics.frozen_encoder:build_frozen_sentences",
+        "ToNy": "edus.model:build_tony",
+        "FrozenWords": "edus.frozen_encoder:build_frozen_words",
+        "PieceVectors": "edus.embeddings:build_piece_vectors",
+        "RandomVectors": "edus.embeddings:build_random_vectors",
+        "SpacyVectors": "core.token_vectors:build_spacy_vectors",
+    },
+    "spacy_scorers": {
+        "TopicScorer": "topics.scorer:make_scorer",
+        "EduScorer": "edus.scorer:make_scorer",
+    },
+    "spacy_readers": {"Corpus": "corpora.reader:make_corpus"},
+    "spacy_augmenters": {"Stitcher": "topics.stitcher:make_stitcher"},
+    "spacy_loggers": {"Logger": "core.logger:make_logger"},
+    "spacy_span_getters": {"PieceWindows": "core.piece_spans:make_piece_windows"},
+}
+
 setup(
     name="spacy_cats",
     version="0.1.0",
@@ -10,10 +35,24 @@ setup(
     long_description_content_type="text/markdown",
     license="MIT",
     python_requires=">=3.11",
-    packages=find_packages(include=["spacy_cats", "spacy_cats.*"]),
+    packages=[
+        *find_packages(include=["spacy_cats", "spacy_cats.*"]),
+        "spacy_cats.configs",
+    ],
+    package_dir={"spacy_cats": "spacy_cats", "spacy_cats.configs": "configs"},
     include_package_data=True,
     install_requires=[
+        "charset-normalizer>=3.4",
+        "defusedxml",
+        "huggingface-hub",
+        "markdown-it-py>=3",
+        "mdit-py-plugins",
         "numpy",
+        "regex",
+        "smart-open>=7.1",
+        "srt",
+        "tqdm",
+        "webvtt-py>=0.5.1",
         "safetensors>=0.4",
         "spacy>=3.8.21,<4",
         "spacy-transformers>=2.0.3",
@@ -25,6 +64,8 @@ setup(
         "typer",
     ],
     extras_require={
+        "langchain": ["langchain-text-splitters"],
+        "llamaindex": ["llama-index-core"],
         "dev": ["hypothesis", "mypy", "pytest", "ruff", "segeval"],
     },
     entry_points={
@@ -33,5 +74,11 @@ setup(
             "text_segmenter = spacy_cats.registry:make_text_segmenter",
             "edu_segmenter = spacy_cats.registry:make_edu_segmenter",
         ],
+        **{
+            group: [
+                f"spacy_cats.{name}.v1 = spacy_cats.{at}" for name, at in names.items()
+            ]
+            for group, names in REGISTERED.items()
+        },
     },
 )

@@ -5,6 +5,14 @@ import sys
 import typer
 
 from ..core.errors import CatsError
+from .calibrate import calibrate
+from .convert import convert
+from .evaluate import evaluate
+from .export import export
+from .init_config import init_config
+from .label import label
+from .options import report
+from .segment import segment
 
 app = typer.Typer(
     help="Topic segments, discourse units and connectives for spaCy.",
@@ -12,15 +20,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _root() -> None:
-    pass
+for command in (segment, convert, init_config, calibrate, evaluate, label, export):
+    app.command()(command)
 
 
 def main() -> None:
     try:
         app(prog_name="spacy-cats")
     except (CatsError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        report(f"Error: {error}")
+        sys.exit(1)

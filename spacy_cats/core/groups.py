@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example
 
 from .errors import CatsError
 
@@ -34,6 +35,12 @@ def require_group(doc: Doc, key: str, label: str) -> SpanGroup:
             "with its own spans_key writes to doc.spans[spans_key] instead."
         )
     return doc.spans[key]
+
+
+def gold_group(example: Example, spans_key: str, task: str) -> SpanGroup | None:
+    """The reference's spans, under the pipe's key or the one that `convert` writes."""
+    spans = example.reference.spans
+    return spans.get(spans_key, spans.get(task))
 
 
 def sentences_key(spans_key: str) -> str:

@@ -1,14 +1,15 @@
 """A Doc as arrays over its words: the tokens that are not whitespace."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from itertools import pairwise
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SENT_START
 from spacy.strings import StringStore
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 T = TypeVar("T")
 
@@ -67,6 +68,13 @@ class Words:
     def texts(self, start: int = 0, end: int | None = None) -> list[str]:
         return list(map(self.strings.__getitem__, self.orths[start:end]))
 
+    def join(self, start: int, end: int) -> str:
+        """These words as text, with one space for any whitespace between them."""
+        pairs = zip(
+            self.spaced[start:end].tolist(), self.texts(start, end), strict=True
+        )
+        return "".join([" " + word if gap else word for gap, word in pairs]).lstrip()
+
     @cached_property
     def spaced(self) -> np.ndarray:
         """Whether whitespace stands before each word."""
@@ -82,6 +90,18 @@ class Words:
         counts[0] = 0
         return counts[:-1]
 
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """Where each word starts, and the last ends, with whitespace not counted.
+
+        These compare between Docs of one text, however each was tokenized.
+        """
+        return np.append(0, np.cumsum(self.end_chars - self.start_chars))
+
+    def containing(self, offsets: np.ndarray) -> np.ndarray:
+        """The word that holds each of another tokenization's `offsets`."""
+        return np.searchsorted(self.offsets, offsets, "right") - 1
+
     def index(self, tokens: Any) -> np.ndarray:
         """The first word at or after each token; `len(self)` if there is none."""
         return np.searchsorted(self.tokens, tokens)
@@ -91,6 +111,11 @@ class Words:
         marked = np.zeros(len(self) + 1, dtype=bool)
         marked[self.index(list(tokens))] = True
         return marked[:-1]
+
+    def ranges(self, spans: Iterable[Span]) -> np.ndarray:
+        """Each span's first word and end, shape (n, 2). Wordless spans are dropped."""
+        ranges = self.index([(span.start, span.end) for span in spans]).reshape(-1, 2)
+        return ranges[ranges[:, 0] < ranges[:, 1]]
 
     def sentence_mask(self) -> np.ndarray | None:
         """Marks the words that start the Doc's own sentences, if it has any."""
@@ -104,3 +129,14 @@ class Words:
         Whitespace joins the span before it, or the first span.
         """
         return [0, *self.tokens[starts[starts > 0]].tolist()] if len(self.doc) else []
+
+
+class Passages(NamedTuple):
+    """What a model reads of one Doc: ranges of words, each encoded on its own."""
+
+    words: Words
+    ranges: list[tuple[int, int]]
+
+    @classmethod
+    def from_starts(cls, words: Words, starts: np.ndarray) -> "Passages":
+        return cls(words, list(pairwise([*starts.tolist(), len(words)])))

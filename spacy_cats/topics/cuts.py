@@ -4,19 +4,13 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from numbers import Integral
 
 import numpy as np
 
-from ..core.errors import CatsError
+from ..core.errors import CatsError, check_shares, check_sizes
 
 # The model's scores stay this far from 0 and 1, which mark stated structure.
 EPSILON = 1e-6
-
-
-def check_threshold(threshold: float | None) -> None:
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise CatsError(f"threshold is {threshold!r}, but must be from 0 to 1.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,15 +21,12 @@ class CutSettings:
     max_sentences: int | None = None
 
     def __post_init__(self) -> None:
-        check_threshold(self.threshold)
-        for name in ("n_segments", "min_sentences", "max_sentences"):
-            value = getattr(self, name)
-            if value is not None and not (
-                isinstance(value, Integral) and int(value) > 0
-            ):
-                raise CatsError(
-                    f"{name} is {value!r}, but must be a whole number from 1 up."
-                )
+        check_shares(threshold=self.threshold)
+        check_sizes(
+            n_segments=self.n_segments,
+            min_sentences=self.min_sentences,
+            max_sentences=self.max_sentences,
+        )
         if self.max_sentences and (self.min_sentences or 1) > self.max_sentences:
             raise CatsError(
                 f"min_sentences ({self.min_sentences}) is above max_sentences "

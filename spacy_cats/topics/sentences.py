@@ -75,17 +75,26 @@ def find_sentences(words: Words, source: SentenceSource = "auto") -> np.ndarray:
     starts = _own_starts(words, kinds, line_starts) if given is None else given
     starts |= words.line_ends > 1
     starts[0] = True
-    blocks = [
-        words.index([s.start, s.end]) for s in words.doc.spans.get(groups.STRUCTURE, ())
-    ]
+    blocks = words.ranges(words.doc.spans.get(groups.STRUCTURE, ()))
     for first, end in blocks:
         starts[first : first + 1] = starts[end : end + 1] = True
-    cues = words.mask(cue.start for cue in words.doc.spans.get(groups.CUES, ()))
+    cues, turns = _cue_starts(words)
+    starts |= turns
     after_comma = np.roll(kinds & COMMA > 0, 1)
     _split_overlong(starts, 8 * (line_starts | cues) + 2 * after_comma + words.spaced)
     for first, end in blocks:  # a heading, a table or a block of code is one sentence
         starts[first + 1 : end] = False
     return np.flatnonzero(starts)
+
+
+def _cue_starts(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """Marks where a transcript's cues start, and those of them with a new speaker."""
+    if groups.CUES not in words.doc.spans:
+        return words.mask(()), words.mask(())
+    cues = words.doc.spans[groups.CUES]
+    pairs = enumerate(pairwise(cues.attrs.get("speakers", ())), start=1)
+    turns = (cues[i].start for i, (before, speaker) in pairs if speaker != before)
+    return words.mask(cue.start for cue in cues), words.mask(turns)
 
 
 def _unwrapped_line_starts(words: Words) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""The training configs. They are installed as `spacy_cats.configs`."""

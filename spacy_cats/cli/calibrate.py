@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import typer
+
+from ..core.errors import CatsError
+from ..core.files import whole_or_nothing
+from ..corpora.inputs import read_corpus
+from .options import Paragraphs, RawText, SavedPipeline, report
+from .pipelines import own_pipes, pipes_with_gold
+
+
+def calibrate(
+    pipeline: SavedPipeline,
+    corpus: Annotated[
+        Path, typer.Argument(help="Dev data: DocBins, or whatever convert reads.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A new folder. Default: in place."),
+    ] = None,
+    paragraphs: Paragraphs = False,
+    raw_text: RawText = False,
+) -> None:
+    """Choose each pipe's threshold on dev data, and store it in the pipeline."""
+    from ..corpora.evaluation import Protocol, Trial
+
+    if not (pipeline / "config.cfg").exists():
+        raise CatsError(
+            f"{pipeline} is no pipeline: it has no config.cfg. Try model-best in it."
+        )
+    if output and output.exists() and not (output / "meta.json").exists():
+        raise CatsError(f"{output} exists and is no pipeline. Name a new folder.")
+    nlp = spacy.load(pipeline)
+    docs = list(read_corpus(corpus, nlp))
+    names = pipes_with_gold(nlp, docs, corpus)
+    if chosen := [
+        name for name in names if own_pipes(nlp)[name].chosen_threshold is not None
+    ]:
+        # A threshold in the config would hide the calibrated one.
+        nlp = spacy.load(
+            pipeline, config={f"components.{name}.threshold": None for name in chosen}
+        )
+        docs = list(read_corpus(corpus, nlp))
+    for name in names:
+        trial = Trial(
+            nlp, name, docs, Protocol(paragraphs=paragraphs, raw_text=raw_text)
+        )
+        threshold, merit = trial.best_threshold()
+        own_pipes(nlp)[name].calibrated_threshold = threshold
+        report(f"{name}: threshold {threshold:.2f}, score {100 * merit:.1f}")
+    if output:
+        with whole_or_nothing(output) as scratch:
+            nlp.to_disk(scratch)
+        return
+    # In place, only these files change, so whatever else the folder holds stays.
+    from ..core.storage import write_folder
+
+    for name in names:
+        write_folder(pipeline / name, own_pipes(nlp)[name].files())
+    with whole_or_nothing(pipeline / "config.cfg") as scratch:
+        nlp.config.to_disk(scratch)

@@ -1,0 +1,94 @@
+import json
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ..core import groups
+from ..core.files import whole_or_nothing
+from ..corpora.inputs import read_corpus
+from .options import Lang, Paragraphs, RawText, pattern, printable
+from .pipelines import (
+    MODEL_HELP,
+    TASKS,
+    add_missing,
+    is_shipped,
+    load_pipeline,
+    pipes_with_gold,
+)
+
+
+def evaluate(
+    model: Annotated[str, typer.Argument(help=MODEL_HELP)],
+    corpus: Annotated[Path, typer.Argument(help="DocBins, or whatever convert reads.")],
+    convention: Annotated[
+        Literal["ours", "koshorek", "both"], typer.Option(help="How topics are scored.")
+    ] = "both",
+    k: Annotated[
+        int | None,
+        typer.Option(min=1, help="Pk's window in our convention, as for a subset."),
+    ] = None,
+    paragraphs: Paragraphs = False,
+    raw_text: RawText = False,
+    group_by: Annotated[
+        str | None,
+        typer.Option(help="Also score by this regular expression's match in the ids."),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Score the first documents only.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print JSON, not a table.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write JSON here too.")
+    ] = None,
+    lang: Lang = "en",
+) -> None:
+    """Score each pipe for which the corpus has gold spans."""
+    from ..corpora.evaluation import Protocol, Trial
+
+    grouping = pattern(group_by, "--group-by")
+    nlp = load_pipeline(model, lang)
+    docs = list(islice(read_corpus(corpus, nlp), limit))
+    if is_shipped(model):
+        add_missing(
+            nlp, model, (t for t in TASKS if any(t in doc.spans for doc in docs))
+        )
+    results: dict[str, list[dict[str, Any]]] = {}
+    for name in pipes_with_gold(nlp, docs, corpus):
+        conventions: Any = (
+            ["ours", "koshorek"] if convention == "both" else [convention]
+        )
+        is_topics = nlp.get_pipe(name).task == groups.SEGMENTS  # type: ignore[attr-defined]
+        for each in conventions if is_topics else ["ours"]:
+            protocol = Protocol(
+                convention=each, paragraphs=paragraphs, raw_text=raw_text, k=k
+            )
+            results.setdefault(name, []).extend(
+                Trial(nlp, name, docs, protocol).report(grouping)
+            )
+    text = json.dumps(results, indent=2)
+    if output:
+        with whole_or_nothing(output) as scratch:
+            scratch.write_text(text + "\n", "utf-8")
+    typer.echo(text if as_json else "\n\n".join(map(_table, results.values())))
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    """Markdown that also lines up in a terminal. Scores are percentages."""
+
+    def cell(value: Any) -> str:
+        return (
+            f"{100 * value:.1f}"
+            if isinstance(value, float)
+            else printable(str(value or "-"))
+        )
+
+    lines = [list(rows[0]), *([cell(value) for value in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join(
+        f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines
+    )

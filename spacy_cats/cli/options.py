@@ -1,0 +1,69 @@
+"""What several commands share."""
+
+import re
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import typer
+from spacy.language import Language
+
+from ..core.errors import CatsError
+
+Lang = Annotated[
+    str, typer.Option(help="spaCy's code for the language; xx if it has none.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(help="Default: UTF-8, UTF-16 or Windows-1252, whichever it is."),
+]
+SavedPipeline = Annotated[
+    Path,
+    typer.Argument(exists=True, file_okay=False, help="A trained pipeline's folder."),
+]
+Paragraphs = Annotated[
+    bool, typer.Option("--paragraphs", help="Show the topic pipe the paragraph breaks.")
+]
+RawText = Annotated[
+    bool,
+    typer.Option(
+        "--raw-text", help="Use the pipeline's tokens and sentences, not gold ones."
+    ),
+]
+
+
+def printable(text: str) -> str:
+    """Spells out the control characters that a terminal would obey."""
+    return re.sub(
+        r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text
+    )
+
+
+def report(message: str) -> None:
+    typer.echo(printable(message), err=True)
+
+
+def blank_pipeline(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise CatsError(
+            f"spaCy cannot load the language {lang!r}; try xx. {error}"
+        ) from None
+
+
+def pattern(value: str | None, option: str) -> re.Pattern | None:
+    try:
+        return re.compile(value) if value else None
+    except re.error as error:
+        raise CatsError(f"{option} is not a regular expression: {error}.") from None
+
+
+def file_name(name: str, suffix: str, taken: set[str]) -> str:
+    """A safe name for a document's own file, which is not yet in `taken`."""
+    stem = re.sub(r"[^\w.-]+", "_", name).strip("._")[-100:] or "document"
+    candidates = (f"{stem}{f'-{i}' if i > 1 else ''}{suffix}" for i in count(1))
+    free = next(each for each in candidates if each.lower() not in taken)
+    taken.add(free.lower())
+    return free

@@ -1,0 +1,65 @@
+"""From what the user typed to a pipeline. Imports no torch until one is made."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..core import groups
+from ..core.errors import CatsError
+from ..core.shipped import NAMES
+from .options import blank_pipeline
+
+TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES)
+MODEL_HELP = (
+    f"A trained pipeline's path or package, or a shipped model: {', '.join(NAMES)}."
+)
+
+
+def is_shipped(model: str) -> bool:
+    return model in NAMES and not Path(model, "config.cfg").exists()
+
+
+def load_pipeline(model: str, lang: str = "en") -> Language:
+    if is_shipped(model):
+        return blank_pipeline(lang)
+    if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
+        raise CatsError(
+            f"There is no pipeline {model!r}. Give one of these. {MODEL_HELP}"
+        )
+    return spacy.load(model)
+
+
+def own_pipes(nlp: Language, task: str | None = None) -> dict[str, Any]:
+    return {
+        name: pipe
+        for name, pipe in nlp.pipeline
+        if nlp.get_pipe_meta(name).factory in ("text_segmenter", "edu_segmenter")
+        and task in (None, pipe.task)  # type: ignore[attr-defined]
+    }
+
+
+def add_missing(nlp: Language, model: str, tasks: Iterable[str]) -> None:
+    """Adds a shipped model for each task that the pipeline has no pipe for."""
+    config = {"pretrained": model if is_shipped(model) else "auto"}
+    for task in (task for task in tasks if not own_pipes(nlp, task)):
+        if task == groups.SEGMENTS:
+            nlp.add_pipe("text_segmenter", config=config)
+        else:
+            name = "edu_segmenter" if task == groups.EDUS else task
+            name += "_shipped" * (name in nlp.component_names)
+            nlp.add_pipe("edu_segmenter", name=name, config=config | {"task": task})
+
+
+def pipes_with_gold(nlp: Language, docs: list[Any], corpus: Path) -> list[str]:
+    keys = {key for doc in docs for key in doc.spans}
+    pipes = own_pipes(nlp)
+    names = [name for name, pipe in pipes.items() if keys & {pipe.spans_key, pipe.task}]
+    if not names:
+        raise CatsError(
+            f"{corpus} has gold spans for {', '.join(sorted(keys)) or 'nothing'}, but the "
+            f"pipeline finds {', '.join(p.task for p in pipes.values()) or 'none of ours'}."
+        )
+    return names

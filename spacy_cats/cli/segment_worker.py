@@ -1,0 +1,200 @@
+"""Turns batches of jobs into results, in this process or in several."""
+
+import io
+import multiprocessing
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+
+from ..core import groups
+from ..core.errors import CatsError
+from ..documents.chapter_formats import WRITERS
+from ..documents.chaptering import chapters
+from ..documents.chunking import chunk
+from ..documents.page import render
+from ..documents.reading import read
+from ..edus.corpora.rst import edu_lines
+from . import segment_outputs as outputs
+from .pipelines import add_missing, load_pipeline, own_pipes
+from .segment_inputs import Job
+
+_BATCH_BYTES, _BATCH_JOBS = 100_000, 128
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    model: str
+    lang: str
+    tasks: tuple[str, ...]
+    format: str
+    input_format: str | None
+    encoding: str | None
+    threshold: float | None
+    n_segments: int | None
+    min_sentences: int | None
+    max_sentences: int | None
+    max_size: int | None
+    tokenizer: str | None
+    overlap: int
+    min_size: int
+    min_duration: float | None
+
+
+class Result(NamedTuple):
+    name: str
+    data: bytes = b""
+    error: str | None = None
+
+
+class Worker:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.nlp = settings, load_pipeline(settings.model, settings.lang)
+        add_missing(self.nlp, settings.model, settings.tasks)
+        for name, pipe in own_pipes(self.nlp).items():
+            if pipe.task not in settings.tasks or name != next(
+                iter(own_pipes(self.nlp, pipe.task))
+            ):
+                self.nlp.disable_pipe(name)
+            pipe.spans_key = pipe.task
+        (topics,) = own_pipes(self.nlp, groups.SEGMENTS).values()
+        counts = {
+            key: getattr(settings, key)
+            for key in ("n_segments", "min_sentences", "max_sentences")
+        }
+        if settings.threshold is not None:
+            topics.chosen_threshold, topics.cuts = (
+                settings.threshold,
+                replace(topics.cuts, n_segments=None),
+            )
+        topics.cuts = replace(
+            topics.cuts, **{key: n for key, n in counts.items() if n is not None}
+        )
+        self.size: Any = len
+        if settings.tokenizer:
+            from ..core.hub import load_tokenizer
+
+            self.size = load_tokenizer(settings.tokenizer)
+        self.nlp(
+            "Load the models."
+        )  # so that a missing one stops the run, not each file
+
+    def run(self, jobs: list[Job]) -> list[Result]:
+        with self.nlp.memory_zone():  # the vocabulary forgets each batch's words
+            read_jobs = list(map(self._read, jobs))
+            docs = self.nlp.pipe(each for each in read_jobs if isinstance(each, Doc))
+            return [
+                self._write(job, next(docs)) if isinstance(each, Doc) else each
+                for job, each in zip(jobs, read_jobs, strict=True)
+            ]
+
+    def _read(self, job: Job) -> Doc | Result:
+        source: Any = job.content
+        format = self.settings.input_format
+        if job.error:
+            return Result(job.name, error=job.error)
+        if isinstance(source, str):
+            source, format = (
+                io.StringIO(source),
+                "text" if format in (None, "jsonl") else format,
+            )
+        elif not isinstance(source, Path):
+            source = io.BytesIO(source)
+        try:
+            return read(
+                source, self.nlp, format=format, encoding=self.settings.encoding
+            )
+        except (CatsError, OSError) as error:
+            return _failure(job, error)
+
+    def _write(self, job: Job, doc: Doc) -> Result:
+        try:
+            data = self._format(job, doc)
+        except CatsError as error:
+            return _failure(job, error)
+        return Result(
+            job.name, data if isinstance(data, bytes) else data.encode(errors="replace")
+        )
+
+    def _format(self, job: Job, doc: Doc) -> str | bytes:
+        s = self.settings
+        if s.format in WRITERS:
+            return WRITERS[s.format](
+                chapters(doc, n=s.n_segments, min_duration=s.min_duration)
+            )
+        if s.format == "html":
+            return render(doc, title=Path(job.name).name)
+        if s.format == "spacy":
+            return outputs.as_docbin(doc, job.fields)
+        if s.format == "edus":
+            return edu_lines(span.text for span in doc.spans[groups.EDUS])
+        chunks = None
+        if s.max_size:
+            chunks = chunk(
+                doc, s.max_size, size=self.size, overlap=s.overlap, min_size=s.min_size
+            )
+        if s.format == "jsonl":
+            return outputs.as_jsonl(doc, job.fields, chunks)
+        return outputs.as_text(doc, job.name, chunks)
+
+
+def _failure(job: Job, error: Exception) -> Result:
+    return Result(
+        job.name, error=str(error) if job.name in str(error) else f"{job.name}: {error}"
+    )
+
+
+def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    batch, size = [], 0
+    for job in jobs:
+        batch.append(job)
+        size += job.size
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_JOBS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+_child_worker = cache(Worker)
+
+
+def _run_in_child(settings: Settings, n_threads: int, jobs: list[Job]) -> list[Result]:
+    import torch
+
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    torch.set_num_threads(n_threads)
+    return _child_worker(settings).run(jobs)
+
+
+def results(
+    jobs: Iterable[Job], settings: Settings, n_workers: int
+) -> Iterator[Result]:
+    """In input order. The workers share the cores out, and only a few batches wait."""
+    if n_workers == 1:
+        worker = Worker(settings)
+        for batch in _batches(jobs):
+            yield from worker.run(batch)
+        return
+    cores = (
+        len(os.sched_getaffinity(0))
+        if hasattr(os, "sched_getaffinity")
+        else os.cpu_count() or 1
+    )
+    n_workers = min(n_workers, cores)
+    waiting: deque[Future[list[Result]]] = deque()
+    with ProcessPoolExecutor(n_workers, multiprocessing.get_context("spawn")) as pool:
+        for batch in _batches(jobs):
+            waiting.append(
+                pool.submit(_run_in_child, settings, cores // n_workers, batch)
+            )
+            if len(waiting) > 2 * n_workers:
+                yield from waiting.popleft().result()
+        for future in waiting:
+            yield from future.result()

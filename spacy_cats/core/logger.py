@@ -1,0 +1,50 @@
+"""spaCy's console logger, with a column for the coherence loss."""
+
+import sys
+from collections.abc import Callable
+from typing import IO, Any
+
+from spacy.language import Language
+
+from .groups import SEGMENTS
+
+
+def coherence_key(pipe_name: str) -> str:
+    return f"{pipe_name}_coherence"
+
+
+def make_logger() -> Callable[..., tuple[Callable, Callable]]:
+    return _start
+
+
+def _start(
+    nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
+) -> tuple[Callable, Callable]:
+    losses = {}
+    for name, pipe in nlp.pipeline:
+        if getattr(pipe, "is_trainable", False):
+            losses[name] = f"loss {name}"
+            if getattr(pipe, "task", None) == SEGMENTS:
+                losses[coherence_key(name)] = "loss coherence"
+    weights = nlp.config["training"]["score_weights"]
+    scores = [key for key, weight in weights.items() if weight is not None]
+    header = ["epoch", "  step", "seconds", *losses.values()]
+    header += [key.removeprefix("spans_") for key in scores] + ["score"]
+    print(*header, sep="  ", file=stdout, flush=True)
+    last_step = -1
+
+    def log(info: dict[str, Any] | None) -> None:
+        nonlocal last_step
+        if info is None:
+            return
+        steps, last_step = info["step"] - last_step, info["step"]
+        found = [info["other_scores"].get(key) for key in scores] + [info["score"]]
+        cells = [str(info[key]) for key in ("epoch", "step", "seconds")]
+        cells += [f"{info['losses'].get(key, 0) / steps:.4f}" for key in losses]
+        cells += ["-" if value is None else f"{100 * value:.2f}" for value in found]
+        row = (
+            cell.rjust(len(title)) for cell, title in zip(cells, header, strict=True)
+        )
+        print(*row, sep="  ", file=stdout, flush=True)
+
+    return log, lambda: None

@@ -1,0 +1,90 @@
+"""Word vectors from a frozen Hugging Face encoder, over windows of wordpieces."""
+
+from collections.abc import Callable
+
+import numpy as np
+import regex
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..core.frozen import FrozenEncoder
+from ..core.hub import Encoder
+from ..core.windows import check_window, overlapping
+from ..core.words import Passages
+
+_MAX_WORD_CHARS = 40
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u303f\u30fc\uff00-\uffef]"
+_JOINS_LEFT = regex.compile(
+    rf"[-/.,;:!?%)\]}}”»…]+$|(?i:n't|'(s|d|m|re|ve|ll))$|{_UNSPACED}"
+)
+_JOINS_RIGHT = regex.compile(rf"[-/(\[{{“«¿¡$£]$|\w+'$|.*{_UNSPACED}$")
+
+
+def running_text(words: list[str]) -> tuple[str, np.ndarray]:
+    """Words as ordinary text, and where each starts in it.
+
+    Only the words decide the spacing, so raw text and a treebank's tokens read alike.
+    """
+    parts, starts, length, joined = [], [], 0, True
+    for word in words:
+        word = word[:_MAX_WORD_CHARS].replace("’", "'")
+        gap = "" if joined or _JOINS_LEFT.match(word) else " "
+        parts.append(gap + word)
+        starts.append(length + len(gap))
+        length += len(parts[-1])
+        joined = bool(_JOINS_RIGHT.match(word))
+    return "".join(parts), np.array(starts)
+
+
+def build_frozen_words(
+    *, name: str, width: int, layers: list[int], window: int = 190, margin: int = 20
+) -> Model[list[Passages], Floats2d]:
+    """Each word's first piece in `layers`. `window` and `margin` count pieces."""
+    check_window(window, margin)
+    return Model(
+        "spacy_cats.frozen_words",
+        _forward,
+        dims={"nO": width * len(layers)},
+        attrs={
+            "frozen": FrozenEncoder(name, layers, width),
+            "window": (window, margin),
+        },
+    )
+
+
+def _forward(
+    model: Model, texts: list[Passages], is_train: bool
+) -> tuple[Floats2d, Callable]:
+    frozen = model.attrs["frozen"]
+    loaded = frozen.load()
+    passages = [
+        running_text(words.texts(*span)) for words, ranges in texts for span in ranges
+    ]
+    encodings = loaded.tokenizer.encode_batch(
+        [t for t, _ in passages], add_special_tokens=False
+    )
+    windows, wanted = [], []
+    for (_, starts), encoding in zip(passages, encodings, strict=True):
+        ids = encoding.ids or [loaded.padding]
+        ends = np.array([end for _, end in encoding.offsets])
+        firsts = np.searchsorted(ends, starts, "right").clip(max=len(ids) - 1)
+        for window in overlapping(0, len(ids), *model.attrs["window"]):
+            low, high = np.searchsorted(firsts, [window.keep_start, window.keep_end])
+            windows.append(ids[window.start : window.end])
+            wanted.append(firsts[low:high] - window.start)
+
+    def compute(encoder: Encoder, indices: list[int]) -> list[np.ndarray]:
+        rows = {
+            i: states.numpy()[wanted[indices[i]]]
+            for i, states in encoder.run([windows[i] for i in indices], frozen.layers)
+        }
+        return [rows[i] for i in range(len(indices))]
+
+    keys = [
+        np.concatenate([ids, [-1], rows]).tobytes()
+        for ids, rows in zip(windows, wanted, strict=True)
+    ]
+    features = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
+    return model.ops.asarray2f(
+        features.reshape(-1, model.get_dim("nO"))
+    ), lambda gradient: []

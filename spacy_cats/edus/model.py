@@ -1,0 +1,108 @@
+"""ToNy as a Thinc model."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from thinc.api import Model, xp2torch
+from thinc.types import Floats2d
+
+from ..core.errors import check_shares, check_sizes
+from ..core.token_vectors import over_words
+from ..core.torch_layer import TorchShim, run_on_encoder, shim_of
+from ..core.windows import check_window, overlapping
+from ..core.words import Passages, TypeCache
+from .network import N_CHARS, Tagger
+
+_EDGE = 6  # characters read at each end of a word
+_PLAIN = str.maketrans("‘’", "''")
+
+
+def build_tony(
+    tok2vec: Model,
+    *,
+    width: int | None = None,
+    char_width: int = 16,
+    char_filters: int = 128,
+    projection_width: int = 0,
+    hidden_width: int = 100,
+    depth: int = 1,
+    dropout: float = 0.5,
+    window: int = 200,
+    margin: int = 20,
+) -> Model[list[Passages], Floats2d]:
+    """Tags the words of the passages. `window` and `margin` count words.
+
+    `width` is that of `tok2vec`, if it does not state its own. With `char_filters`
+    at 0 this is the paper's baseline. A `projection_width` goes beyond the paper:
+    a hidden layer of that size comes between the vectors and the BiLSTM.
+    """
+    check_sizes(char_width=char_width, hidden_width=hidden_width, depth=depth)
+    check_sizes(
+        char_filters=char_filters or None, projection_width=projection_width or None
+    )
+    check_shares(dropout=dropout)
+    check_window(window, margin)
+    encoder = over_words(tok2vec, width)
+    tagger = Tagger(
+        encoder.get_dim("nO"),
+        char_width=char_width,
+        char_filters=char_filters,
+        projection_width=projection_width,
+        hidden_width=hidden_width,
+        depth=depth,
+        dropout=dropout,
+    )
+    return Model(
+        "spacy_cats.tony",
+        _forward,
+        init=_init,
+        layers=[encoder],
+        refs={"tok2vec": tok2vec},
+        shims=[TorchShim(tagger)],
+        attrs={"window": (window, margin)},
+    )
+
+
+def _init(model: Model, X: list[Passages], Y: None = None) -> None:
+    (encoder,) = model.layers
+    encoder.initialize(X=X)
+    if "frozen" in encoder.attrs:  # a few of an encoder's dimensions dwarf the rest
+        sample = [Passages(words, ranges[:20]) for words, ranges in X[:20]]
+        vectors = xp2torch(encoder.predict(sample))
+        if len(vectors) > 100:
+            deviation, mean = torch.std_mean(vectors, dim=0)
+            state = {"mean": mean, "deviation": deviation + 1e-6}
+            shim_of(model).module.load_state_dict(state, strict=False)
+
+
+def _spell(words: list[str]) -> list[bytes]:
+    edges = (w if len(w) <= 2 * _EDGE else w[:_EDGE] + w[-_EDGE:] for w in words)
+    padded = (
+        f"\x02{word.translate(_PLAIN)}\x03".ljust(2 * _EDGE + 2, "\0") for word in edges
+    )
+    return [word.encode("utf-32-le") for word in padded]
+
+
+_spellings = TypeCache(_spell)
+
+
+def _forward(
+    model: Model, texts: list[Passages], is_train: bool
+) -> tuple[Any, Callable]:
+    orths: list[int] = []
+    windows = []
+    for words, ranges in texts:
+        for start, end in ranges:
+            windows += overlapping(
+                len(orths), len(orths) + end - start, *model.attrs["window"]
+            )
+            orths += words.orths[start:end]
+    distinct, types = np.unique(np.array(orths, np.uint64), return_inverse=True)
+    spelled = _spellings(distinct.tolist(), texts[0].words.strings)
+    chars = np.frombuffer(b"".join(spelled), "<u4").reshape(len(spelled), -1) % N_CHARS
+    (logits,), backprop = run_on_encoder(
+        model, texts, chars.astype(np.int64), types, windows, is_train=is_train
+    )
+    return logits, backprop

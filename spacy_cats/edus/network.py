@@ -1,0 +1,108 @@
+"""ToNy's torch modules: word vectors and character filters, a BiLSTM, a softmax."""
+
+import torch
+from torch import Tensor, nn
+
+from ..core.dropout import FastDropout
+from ..core.recurrent import BiLSTM
+from ..core.windows import Window, batches_by_length
+
+N_CHARS = 512  # code points are folded into this many rows; 0 pads
+_BATCH_WORDS = 8192
+
+
+class CharacterFilters(nn.Module):
+    def __init__(self, width: int, n_filters: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(N_CHARS, width, padding_idx=0)
+        self.filters = nn.Linear(3 * width, n_filters)
+
+    def forward(self, chars: Tensor) -> Tensor:
+        """(words, characters) to (words, filters): the strongest trigram of each."""
+        x = self.embedding(chars)
+        trigrams = torch.cat([x[:, :-2], x[:, 1:-1], x[:, 2:]], dim=-1)
+        return self.filters(trigrams).max(dim=1).values.relu()
+
+
+class Tagger(nn.Module):
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(
+        self,
+        width: int,
+        *,
+        char_width: int,
+        char_filters: int,
+        projection_width: int,
+        hidden_width: int,
+        depth: int,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("deviation", torch.ones(width))
+        self.chars = (
+            CharacterFilters(char_width, char_filters) if char_filters else None
+        )
+        self.dropout = FastDropout(dropout)
+        self.projection: nn.Module = nn.Identity()
+        if projection_width:
+            self.projection = nn.Sequential(
+                nn.Linear(width, projection_width), nn.GELU()
+            )
+        input_width = (projection_width or width) + char_filters
+        self.input_dropout = FastDropout(dropout if projection_width else 0)
+        self.lstm = BiLSTM(input_width, hidden_width, depth=depth, dropout=dropout)
+        self.output = nn.Linear(2 * hidden_width, 3)
+
+    def forward(
+        self, vectors: Tensor, chars: Tensor, types: Tensor, windows: list[Window]
+    ) -> Tensor:
+        """Logits for outside, begin and inside: (words, 3).
+
+        vectors: (words, width). chars: (distinct words, characters). types: (words,),
+        each word's row in `chars`. The kept parts of `windows` tile the words.
+        """
+        spelling = self.chars(chars) if self.chars else None
+        logits, places = [], []
+        for batch in batches_by_length(
+            [w.end - w.start for w in windows], _BATCH_WORDS
+        ):
+            bounds = torch.tensor([windows[i] for i in batch], device=vectors.device)
+            start, end, keep_start, keep_end = bounds.T[:, :, None]
+            index = start + torch.arange(
+                int((end - start).max()), device=vectors.device
+            )
+            rows = torch.minimum(index, end - 1).flatten()
+            x = (vectors.index_select(0, rows) - self.mean) / self.deviation
+            x = self.projection(self.input_dropout(x))
+            if spelling is not None:
+                x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)
+            states = self.lstm(
+                self.dropout(x).view(*index.shape, -1), (end - start)[:, 0]
+            )
+            kept = (index >= keep_start) & (index < keep_end)
+            logits.append(self.output(self.dropout(states))[kept])
+            places.append(index[kept])
+        return torch.cat(logits)[torch.cat(places).argsort()]
+
+
+class BagEmbedding(nn.Module):
+    """A word is the sum of its rows, scaled so that long words do not stand out."""
+
+    def __init__(self, n_rows: int, width: int, *, dropout: float) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.randn(n_rows, width) * 0.1)
+        self.dropout = dropout
+
+    def forward(self, ids: Tensor, counts: Tensor) -> Tensor:
+        bags = nn.functional.embedding_bag(
+            ids, self.table, counts.cumsum(0) - counts, mode="sum"
+        )
+        scale = counts.clamp(min=1).rsqrt()
+        if (
+            self.training
+        ):  # whole words drop out, so spelling and context must learn too
+            scale = scale * (torch.rand_like(scale) >= self.dropout)
+        return bags * scale[:, None]

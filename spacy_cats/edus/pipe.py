@@ -1,0 +1,125 @@
+"""The `edu_segmenter` pipe."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import to_numpy
+
+from ..core import groups
+from ..core.errors import CatsError
+from ..core.pipe import SpanPipe
+from ..core.torch_layer import loss_gradient
+from ..core.words import Passages, Words
+from .schemes import SCHEMES
+
+
+class Tagged(NamedTuple):
+    passages: Passages
+    probabilities: np.ndarray  # (words, labels)
+
+
+class EduSegmenter(SpanPipe):
+    def __init__(
+        self, nlp: Language, name: str, *, use_sentences: bool, **settings: Any
+    ) -> None:
+        super().__init__(nlp, name, **settings)
+        self.use_sentences = use_sentences
+        self.scheme = SCHEMES[self.task]
+
+    def _passages(self, words: Words, sentences: np.ndarray | None) -> Passages:
+        starts = np.arange(len(words)) == 0
+        if self.use_sentences and len(words):
+            if sentences is None:
+                raise CatsError(
+                    f"{self.name} has use_sentences=true, but the Doc has no sentences. Put "
+                    "a parser, senter or sentencizer before it, or use .conllu files."
+                )
+            starts |= sentences
+        return Passages.from_starts(words, np.flatnonzero(starts))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Tagged]:
+        self._ready()
+        texts = [
+            self._passages(words, words.sentence_mask()) for words in map(Words, docs)
+        ]
+        logits = np.zeros((0, 3), dtype=np.float32)
+        if filled := [passages for passages in texts if passages.ranges]:
+            logits = to_numpy(self.model.predict(filled))
+        probabilities = (
+            torch.from_numpy(logits[:, : self.scheme.n_labels]).softmax(1).numpy()
+        )
+        parts = np.split(
+            probabilities, np.cumsum([len(p.words) for p in texts], dtype=int)
+        )
+        return list(map(Tagged, texts, parts))
+
+    def set_annotations(
+        self,
+        docs: Iterable[Doc],
+        scores: Sequence[Tagged],
+        threshold: float | None = None,
+    ) -> None:
+        threshold = self.threshold if threshold is None else threshold
+        for doc, ((words, ranges), probabilities) in zip(docs, scores, strict=True):
+            blocks = doc.spans.get(groups.STRUCTURE, ())
+            edges = {edge for block in blocks for edge in (block.start, block.end)}
+            breaks = words.mask(edges | groups.starts_labelled(doc, groups.SEGMENT))
+            breaks |= words.line_ends > 1
+            breaks[[start for start, _ in ranges]] = True
+            labels = self.scheme.decode(probabilities, threshold, breaks)
+            doc.spans[self.spans_key] = self.scheme.spans(words, labels)
+
+    def _sample(self, example: Example) -> Passages:
+        words, gold_words = Words(example.predicted), Words(example.reference)
+        sentences = words.sentence_mask()
+        if self.use_sentences and (gold := gold_words.sentence_mask()) is not None:
+            starts = words.containing(gold_words.offsets[:-1][gold])
+            sentences = np.isin(np.arange(len(words)), starts)
+        return self._passages(words, sentences)
+
+    def _targets(self, example: Example, words: Words) -> np.ndarray:
+        """A distribution over the labels for each word; zeros where none is known."""
+        gold = self.gold(example)
+        shape = (len(words), self.scheme.n_labels)
+        if gold is None:
+            return np.zeros(shape)
+        taught = gold.attrs.get("probabilities")  # a teacher's, for distillation
+        if taught is not None and taught.shape == shape:
+            return taught
+        gold_words = Words(example.reference)
+        start_chars, end_chars = gold_words.offsets[gold_words.ranges(gold)].T
+        ranges = zip(
+            words.containing(start_chars),
+            words.containing(end_chars - 1) + 1,
+            strict=True,
+        )
+        return np.eye(shape[1])[self.scheme.encode(len(words), ranges)]
+
+    def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
+        # A listener must be given every Doc of the batch, labelled or not.
+        if self.model.layers[0].name != "spacy_cats.over_words":
+            examples = [
+                example for example in examples if self.gold(example) is not None
+            ]
+        texts = list(map(self._sample, examples))
+        if not any(passages.ranges for passages in texts):
+            return
+        targets = np.concatenate(
+            [self._targets(eg, p.words) for eg, p in zip(examples, texts, strict=True)],
+            dtype=np.float32,
+        )
+
+        def cross_entropy(logits: torch.Tensor) -> torch.Tensor:
+            wanted = torch.from_numpy(targets).to(logits.device)
+            logs = logits[:, : self.scheme.n_labels].log_softmax(1)
+            return -(wanted * logs).sum() / wanted.sum().clamp(min=1)
+
+        logits, backprop = self.model.begin_update(texts)
+        loss, gradient = loss_gradient(cross_entropy, logits)
+        backprop(gradient)
+        losses[self.name] += loss

@@ -1,0 +1,85 @@
+"""The two factories. Every spaCy process imports this file, so it imports no model.
+
+All other registered names are entry points in setup.py, which load on first use.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from spacy.language import Language
+from thinc.api import Model
+
+_COMMON = {
+    "pretrained": "auto",
+    "model": None,
+    "threshold": None,
+    "overwrite": True,
+}
+
+
+@Language.factory(
+    "text_segmenter",
+    assigns=["doc.spans"],
+    default_config={
+        **_COMMON,
+        "spans_key": "segments",
+        "scorer": {"@scorers": "spacy_cats.TopicScorer.v1"},
+        "sentences": "auto",
+        "n_segments": None,
+        "min_sentences": None,
+        "max_sentences": None,
+    },
+    default_score_weights={
+        "segments_pk": 0.0,
+        "segments_1-pk": 0.75,
+        "spans_segments_f": 0.25,
+    },
+)
+def make_text_segmenter(
+    nlp: Language,
+    name: str,
+    pretrained: str,
+    model: Model | None,
+    threshold: float | None,
+    overwrite: bool,
+    spans_key: str,
+    scorer: Callable | None,
+    sentences: Literal["auto", "doc", "own"],
+    n_segments: int | None,
+    min_sentences: int | None,
+    max_sentences: int | None,
+) -> Any:
+    settings = locals().copy()
+    from .topics.pipe import TextSegmenter
+
+    return TextSegmenter(**settings)
+
+
+@Language.factory(
+    "edu_segmenter",
+    assigns=["doc.spans"],
+    default_config={
+        **_COMMON,
+        "spans_key": None,
+        "scorer": {"@scorers": "spacy_cats.EduScorer.v1"},
+        "task": "edus",
+        "use_sentences": False,
+    },
+    default_score_weights={"spans_edus_f": 1.0, "spans_connectives_f": 1.0},
+)
+def make_edu_segmenter(
+    nlp: Language,
+    name: str,
+    pretrained: str,
+    model: Model | None,
+    threshold: float | None,
+    overwrite: bool,
+    spans_key: str | None,
+    scorer: Callable | None,
+    task: Literal["edus", "connectives"],
+    use_sentences: bool,
+) -> Any:
+    settings = locals().copy()
+    from .edus.pipe import EduSegmenter
+
+    return EduSegmenter(**settings)

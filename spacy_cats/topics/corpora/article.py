@@ -1,0 +1,65 @@
+"""A segmented document as corpora give it, and as the Doc that training reads."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ...core import groups
+from ...core.words import Words
+from ..rebuild import set_sentences
+from ..sentences import find_sentences
+
+
+@dataclass
+class Section:
+    level: int = 2  # as in Wiki-727K: 1 is the preface, 2 a top-level heading
+    units: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Article:
+    """Units are sentences or, with `paragraphs`, texts whose sentences we find."""
+
+    id: str
+    sections: list[Section]
+    paragraphs: bool = False
+
+    def to_doc(self, nlp: Language) -> Doc | None:
+        sections = [
+            (section.level, units)
+            for section in self.sections
+            if (
+                units := [
+                    " ".join(words) for u in section.units if (words := u.split())
+                ]
+            )
+        ]
+        if not sections:
+            return None
+        units = [unit for _, section in sections for unit in section]
+        # Breaks that stand only between sections would give the answer away.
+        gap = "\n\n" if self.paragraphs and len(units) > len(sections) else " "
+        doc = nlp.tokenizer(gap.join(units))
+        words = Words(doc)
+        offsets = np.cumsum([0, *(len(unit) + len(gap) for unit in units[:-1])])
+        firsts = np.searchsorted(words.start_chars, offsets)
+        found = find_sentences(words, "own") if self.paragraphs else firsts
+        set_sentences(doc, words.start_tokens(np.union1d(firsts, found)))
+        openers = firsts[
+            np.cumsum([0, *(len(section) for _, section in sections[:-1])])
+        ]
+        starts = words.start_tokens(openers)
+        doc.spans[groups.SEGMENTS] = groups.partition(doc, starts, groups.SEGMENT)
+        doc.spans[groups.SEGMENTS].attrs["levels"] = [level for level, _ in sections]
+        doc.user_data["id"] = self.id
+        return doc
+
+
+def add_heading(sections: list[Section], level: int) -> None:
+    """Opens a section. A run of headings opens one, at the highest level among them."""
+    if sections and not sections[-1].units and sections[-1].level > 1:
+        sections[-1].level = min(sections[-1].level, level)
+    else:
+        sections.append(Section(level))

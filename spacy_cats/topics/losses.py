@@ -1,0 +1,46 @@
+"""The training objectives."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+_TEMPERATURE = 0.08
+_MAX_ANCHORS = 1024
+
+
+def segmentation_loss(odds: Tensor, *, labels: Tensor) -> Tensor:
+    """The negative log-likelihood. A label of -1 is not counted."""
+    known = (labels >= 0).to(odds)
+    targets = labels.to(odds).clamp(min=0)
+    total = functional.binary_cross_entropy_with_logits(
+        odds, targets, known, reduction="sum"
+    )
+    return total / known.sum().clamp(min=1)
+
+
+def coherence_loss(scores: Tensor, *, margin: float) -> Tensor:
+    """The paper's hinge. The true snippets' scores come first, then the corrupt ones'."""
+    true, corrupt = scores.view(2, -1).softmax(0)
+    return (margin - (true - corrupt)).relu().mean()
+
+
+def neighbour_loss(vectors: Tensor, *, segments: Tensor) -> Tensor:
+    """A sentence must pick out one up to three after it in its segment, among all.
+
+    `segments` numbers each sentence's segment; its other sentences are no rivals.
+    """
+    segments = segments.to(vectors.device)
+    anchors = torch.randperm(len(vectors), device=vectors.device)
+    partners = anchors + torch.randint_like(anchors, 1, 4)
+    paired = functional.pad(segments, (0, 3), value=-1)[partners] == segments[anchors]
+    anchors, partners = anchors[paired][:_MAX_ANCHORS], partners[paired][:_MAX_ANCHORS]
+    unit = functional.normalize(vectors)
+    scores = (
+        unit.index_select(0, anchors) @ unit.index_select(0, partners).T / _TEMPERATURE
+    )
+    allies = (segments[anchors, None] == segments[anchors]).fill_diagonal_(False)
+    answers = torch.arange(len(anchors), device=vectors.device)
+    total = functional.cross_entropy(
+        scores.masked_fill(allies, -1e4), answers, reduction="sum"
+    )
+    return total / max(len(anchors), 1)
