@@ -66,7 +66,16 @@ setup(
     extras_require={
         "langchain": ["langchain-text-splitters"],
         "llamaindex": ["llama-index-core"],
-        "dev": ["hypothesis", "mypy", "pytest", "ruff", "segeval"],
+        "dev": [
+            "hypothesis",
+            "langchain-text-splitters",
+            "llama-index-core",
+            "mypy",
+            "playwright",
+            "pytest",
+            "ruff",
+            "segeval",
+        ],
     },
     entry_points={
         "console_scripts": ["spacy-cats = spacy_cats.cli:main"],
@@ -75,9 +84,7 @@ setup(
             "edu_segmenter = spacy_cats.registry:make_edu_segmenter",
         ],
         **{
-            group: [
-                f"spacy_cats.{name}.v1 = spacy_cats.{at}" for name, at in names.items()
-            ]
+            group: [f"spacy_cats.{name}.v1 = spacy_cats.{at}" for name, at in names.items()]
             for group, names in REGISTERED.items()
         },
     },

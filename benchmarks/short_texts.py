@@ -17,10 +17,7 @@ Article = list[list[str]]  # the sentences of each section
 
 def read_articles(corpus: Path, nlp: Language) -> list[Article]:
     return [
-        [
-            [sentence.text.strip() for sentence in span.sents]
-            for span in doc.spans["segments"]
-        ]
+        [[sentence.text.strip() for sentence in span.sents] for span in doc.spans["segments"]]
         for doc in read_corpus(corpus, nlp)
     ]
 
@@ -28,9 +25,7 @@ def read_articles(corpus: Path, nlp: Language) -> list[Article]:
 def short_texts(articles: list[Article], count: int = 400) -> list[list[str]]:
     """One to four passages of three to six sentences, each from another article."""
     rng = random.Random(0)
-    pool = [
-        long for article in articles if (long := [s for s in article if len(s) >= 3])
-    ]
+    pool = [long for article in articles if (long := [s for s in article if len(s) >= 3])]
 
     def passage(sections: Article) -> str:
         section = rng.choice(sections)
@@ -38,9 +33,7 @@ def short_texts(articles: list[Article], count: int = 400) -> list[list[str]]:
         first = rng.randint(0, len(section) - length)
         return " ".join(section[first : first + length])
 
-    return [
-        list(map(passage, rng.sample(pool, rng.randint(1, 4)))) for _ in range(count)
-    ]
+    return [list(map(passage, rng.sample(pool, rng.randint(1, 4)))) for _ in range(count)]
 
 
 def exact_share(nlp: Language, texts: list[list[str]], gap: str) -> float:
@@ -66,9 +59,7 @@ def main(model: str, corpus: Path) -> None:
     texts = short_texts(articles)
     for name, gap in (("a space", " "), ("a blank line", "\n\n")):
         print(f"Cut exactly, joined by {name}: {exact_share(nlp, texts, gap):.1%}")
-    print(
-        f"More coherent than shuffled: {coherent_share(nlp, articles[:100]):.0%} of 100"
-    )
+    print(f"More coherent than shuffled: {coherent_share(nlp, articles[:100]):.0%} of 100")
 
 
 if __name__ == "__main__":

@@ -36,11 +36,7 @@ def main(output: Path, sources: list[str]) -> None:
     """Each of SOURCES is CORPUS=WORDS."""
     rng, nlp = random.Random(0), spacy.blank("en")
     pairs = [source.rsplit("=", 1) for source in sources]
-    texts = [
-        text
-        for path, n_words in pairs
-        for text in sample(Path(path), int(n_words), rng)
-    ]
+    texts = [text for path, n_words in pairs for text in sample(Path(path), int(n_words), rng)]
     rng.shuffle(texts)
     with write_docs(output) as add:
         for text in texts:

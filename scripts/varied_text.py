@@ -56,9 +56,7 @@ def main(corpora: Path, output: Path) -> None:
     records = (
         # The speeches share their subjects, so they count as one text and never meet.
         {
-            "id": "speech"
-            if path.stem[:4].isdigit() and path.parent.name in names
-            else path.stem,
+            "id": "speech" if path.stem[:4].isdigit() and path.parent.name in names else path.stem,
             "segments": list(runs(path)),
         }
         for path in paths

@@ -13,9 +13,7 @@ from .pipelines import own_pipes, pipes_with_gold
 
 def calibrate(
     pipeline: SavedPipeline,
-    corpus: Annotated[
-        Path, typer.Argument(help="Dev data: DocBins, or whatever convert reads.")
-    ],
+    corpus: Annotated[Path, typer.Argument(help="Dev data: DocBins, or whatever convert reads.")],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A new folder. Default: in place."),
@@ -27,26 +25,18 @@ def calibrate(
     from ..corpora.evaluation import Protocol, Trial
 
     if not (pipeline / "config.cfg").exists():
-        raise CatsError(
-            f"{pipeline} is no pipeline: it has no config.cfg. Try model-best in it."
-        )
+        raise CatsError(f"{pipeline} is no pipeline: it has no config.cfg. Try model-best in it.")
     if output and output.exists() and not (output / "meta.json").exists():
         raise CatsError(f"{output} exists and is no pipeline. Name a new folder.")
     nlp = spacy.load(pipeline)
     docs = list(read_corpus(corpus, nlp))
     names = pipes_with_gold(nlp, docs, corpus)
-    if chosen := [
-        name for name in names if own_pipes(nlp)[name].chosen_threshold is not None
-    ]:
+    if chosen := [name for name in names if own_pipes(nlp)[name].chosen_threshold is not None]:
         # A threshold in the config would hide the calibrated one.
-        nlp = spacy.load(
-            pipeline, config={f"components.{name}.threshold": None for name in chosen}
-        )
+        nlp = spacy.load(pipeline, config={f"components.{name}.threshold": None for name in chosen})
         docs = list(read_corpus(corpus, nlp))
     for name in names:
-        trial = Trial(
-            nlp, name, docs, Protocol(paragraphs=paragraphs, raw_text=raw_text)
-        )
+        trial = Trial(nlp, name, docs, Protocol(paragraphs=paragraphs, raw_text=raw_text))
         threshold, merit = trial.best_threshold()
         own_pipes(nlp)[name].calibrated_threshold = threshold
         report(f"{name}: threshold {threshold:.2f}, score {100 * merit:.1f}")

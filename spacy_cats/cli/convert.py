@@ -16,9 +16,7 @@ def convert(
     inputs: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", help="A .spacy file, or a folder for a large corpus."
-        ),
+        typer.Option("--output", "-o", help="A .spacy file, or a folder for a large corpus."),
     ],
     format: Annotated[
         str | None,
@@ -27,16 +25,12 @@ def convert(
     dev: Annotated[
         Path | None, typer.Option(help="Hold documents out, and write them here.")
     ] = None,
-    dev_share: Annotated[
-        float, typer.Option(min=0, max=1, help="The share held out.")
-    ] = 0.1,
+    dev_share: Annotated[float, typer.Option(min=0, max=1, help="The share held out.")] = 0.1,
     exclude: Annotated[
         str | None,
         typer.Option(help="Skip documents whose id holds this regular expression."),
     ] = None,
-    min_segments: Annotated[
-        int, typer.Option(help="Skip documents with fewer topics.")
-    ] = 1,
+    min_segments: Annotated[int, typer.Option(help="Skip documents with fewer topics.")] = 1,
     lang: Lang = "en",
     encoding: Encoding = None,
 ) -> None:
@@ -45,31 +39,22 @@ def convert(
         raise CatsError("--dev must be outside --output, or training would read it.")
     excluded = pattern(exclude, "--exclude")
     reader = CorpusReader(blank_pipeline(lang), format, encoding, progress=True)
-    counts: dict[Path, Counter[str]] = {
-        path: Counter() for path in (output, dev) if path
-    }
+    counts: dict[Path, Counter[str]] = {path: Counter() for path in (output, dev) if path}
     with ExitStack() as stack:
         writers = {path: stack.enter_context(write_docs(path)) for path in counts}
         n_docs = 0
         for doc in reader.read(inputs):
             if excluded and excluded.search(doc.user_data["id"]):
                 reader.skipped["excluded by id"] += 1
-            elif (
-                groups.SEGMENTS in doc.spans
-                and len(doc.spans[groups.SEGMENTS]) < min_segments
-            ):
+            elif groups.SEGMENTS in doc.spans and len(doc.spans[groups.SEGMENTS]) < min_segments:
                 reader.skipped[f"fewer than {min_segments} segments"] += 1
             else:
                 # Evenly spread, from the second document on, so that two are enough.
-                held_out = (
-                    dev and n_docs and counts[dev]["documents"] < n_docs * dev_share
-                )
+                held_out = dev and n_docs and counts[dev]["documents"] < n_docs * dev_share
                 path = dev if dev and held_out else output
                 writers[path](doc)
                 counts[path].update(documents=1, tokens=len(doc))
-                counts[path].update(
-                    {key: len(group) for key, group in doc.spans.items()}
-                )
+                counts[path].update({key: len(group) for key, group in doc.spans.items()})
                 n_docs += 1
         _report_inputs(reader)
         if empty := [path for path, count in counts.items() if not count]:
@@ -78,9 +63,7 @@ def convert(
                 "input, or name its --format."
             )
     for path, count in counts.items():
-        report(
-            f"Wrote {path}: " + ", ".join(f"{n:,} {what}" for what, n in count.items())
-        )
+        report(f"Wrote {path}: " + ", ".join(f"{n:,} {what}" for what, n in count.items()))
 
 
 def _report_inputs(reader: CorpusReader) -> None:

@@ -38,9 +38,7 @@ def evaluate(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Score the first documents only.")
     ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print JSON, not a table.")
-    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write JSON here too.")
     ] = None,
@@ -53,22 +51,14 @@ def evaluate(
     nlp = load_pipeline(model, lang)
     docs = list(islice(read_corpus(corpus, nlp), limit))
     if is_shipped(model):
-        add_missing(
-            nlp, model, (t for t in TASKS if any(t in doc.spans for doc in docs))
-        )
+        add_missing(nlp, model, (t for t in TASKS if any(t in doc.spans for doc in docs)))
     results: dict[str, list[dict[str, Any]]] = {}
     for name in pipes_with_gold(nlp, docs, corpus):
-        conventions: Any = (
-            ["ours", "koshorek"] if convention == "both" else [convention]
-        )
+        conventions: Any = ["ours", "koshorek"] if convention == "both" else [convention]
         is_topics = nlp.get_pipe(name).task == groups.SEGMENTS  # type: ignore[attr-defined]
         for each in conventions if is_topics else ["ours"]:
-            protocol = Protocol(
-                convention=each, paragraphs=paragraphs, raw_text=raw_text, k=k
-            )
-            results.setdefault(name, []).extend(
-                Trial(nlp, name, docs, protocol).report(grouping)
-            )
+            protocol = Protocol(convention=each, paragraphs=paragraphs, raw_text=raw_text, k=k)
+            results.setdefault(name, []).extend(Trial(nlp, name, docs, protocol).report(grouping))
     text = json.dumps(results, indent=2)
     if output:
         with whole_or_nothing(output) as scratch:
@@ -80,15 +70,9 @@ def _table(rows: list[dict[str, Any]]) -> str:
     """Markdown that also lines up in a terminal. Scores are percentages."""
 
     def cell(value: Any) -> str:
-        return (
-            f"{100 * value:.1f}"
-            if isinstance(value, float)
-            else printable(str(value or "-"))
-        )
+        return f"{100 * value:.1f}" if isinstance(value, float) else printable(str(value or "-"))
 
     lines = [list(rows[0]), *([cell(value) for value in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    return "\n".join(
-        f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines
-    )
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

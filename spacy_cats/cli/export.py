@@ -15,9 +15,7 @@ def export(
         Path,
         typer.Option(exists=True, dir_okay=False, help="The model card, in Markdown."),
     ],
-    pipe: Annotated[
-        str | None, typer.Option(help="Which pipe, if there are several.")
-    ] = None,
+    pipe: Annotated[str | None, typer.Option(help="Which pipe, if there are several.")] = None,
 ) -> None:
     """Write a pipe as a shipped model: compact safetensors, a manifest and a card."""
     from ..core import storage
@@ -26,9 +24,7 @@ def export(
     pipes = own_pipes(nlp)
     name = pipe or (next(iter(pipes)) if len(pipes) == 1 else None)
     if name not in pipes:
-        raise CatsError(
-            f"Name the pipe with --pipe. This pipeline has: {', '.join(pipes)}."
-        )
+        raise CatsError(f"Name the pipe with --pipe. This pipeline has: {', '.join(pipes)}.")
     architecture = nlp.config.interpolate()["components"][name]["model"]
     files = pipes[name].files(architecture=architecture, compact=True)
     storage.write_folder(output, files | {storage.CARD: card.read_bytes()})

@@ -12,12 +12,8 @@ def init_config(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Default: standard output.")
     ] = None,
-    list_all: Annotated[
-        bool, typer.Option("--list", help="Describe each config.")
-    ] = False,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace an existing file.")
-    ] = False,
+    list_all: Annotated[bool, typer.Option("--list", help="Describe each config.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
 ) -> None:
     """Write one of the training configs."""
     configs = {
@@ -29,9 +25,7 @@ def init_config(
         for each, text in configs.items():
             typer.echo(f"{each:24}{text.splitlines()[0].lstrip('# ')}")
     elif name not in configs:
-        raise CatsError(
-            f"There is no config {name!r}. Choose from: {', '.join(configs)}."
-        )
+        raise CatsError(f"There is no config {name!r}. Choose from: {', '.join(configs)}.")
     elif output is None:
         typer.echo(configs[name], nl=False)
     elif output.exists() and not force:

@@ -26,41 +26,29 @@ def label(
     ] = None,
     edu_lines: Annotated[
         bool,
-        typer.Option(
-            "--edu-lines", help="Write a folder: a file a document, an EDU a line."
-        ),
+        typer.Option("--edu-lines", help="Write a folder: a file a document, an EDU a line."),
     ] = False,
     lang: Lang = "en",
     encoding: Encoding = None,
 ) -> None:
     """Label a DISRPT file, and keep its other columns, comments and rows as they are."""
     if output.resolve() == path.resolve():
-        raise CatsError(
-            "--output is the input, whose labels would be lost. Name another file."
-        )
+        raise CatsError("--output is the input, whose labels would be lost. Name another file.")
     file = CorpusFile(path, encoding)
     treebank = disrpt.parse(file)
     if not treebank.documents:
         raise CatsError(f"{path} has no tokens to label.")
     nlp = load_pipeline(model, lang)
-    offered = [
-        pipe.task for pipe in own_pipes(nlp).values() if pipe.task != groups.SEGMENTS
-    ]
+    offered = [pipe.task for pipe in own_pipes(nlp).values() if pipe.task != groups.SEGMENTS]
     in_file = sorted((name for name, _ in treebank.spellings), reverse=True)
     chosen = groups.EDUS if edu_lines else task or [*in_file, *offered, groups.EDUS][0]
     if is_shipped(model):
         add_missing(nlp, model, [chosen])
     if not (pipes := own_pipes(nlp, chosen)):
-        raise CatsError(
-            f"{model} has no pipe for {chosen}. Choose another model or --task."
-        )
+        raise CatsError(f"{model} has no pipe for {chosen}. Choose another model or --task.")
     name, pipe = next(iter(pipes.items()))
-    unlabelled = (
-        d.to_doc(nlp, sentences=treebank.has_sentences) for d in treebank.documents
-    )
-    docs = nlp.pipe(
-        unlabelled, disable=[other for other in own_pipes(nlp) if other != name]
-    )
+    unlabelled = (d.to_doc(nlp, sentences=treebank.has_sentences) for d in treebank.documents)
+    docs = nlp.pipe(unlabelled, disable=[other for other in own_pipes(nlp) if other != name])
     # Masked documents get no spans: their gold labels must not pass for predictions.
     labels = {row.line: 0 for document in treebank.masked for row in document.rows}
     taken: set[str] = set()
@@ -68,16 +56,12 @@ def label(
         spans = doc.spans[pipe.spans_key]
         labels |= disrpt_writer.line_labels(document, spans, chosen)
         if edu_lines:
-            with whole_or_nothing(
-                output / file_name(document.id, ".edus", taken)
-            ) as scratch:
+            with whole_or_nothing(output / file_name(document.id, ".edus", taken)) as scratch:
                 scratch.write_text(rst.edu_lines(span.text for span in spans), "utf-8")
     if not edu_lines:
         year = year or disrpt_writer.spelling_year(treebank) or 2025
         with whole_or_nothing(output) as scratch:
-            scratch.write_bytes(
-                disrpt_writer.relabel(file.text, labels, chosen, year).encode()
-            )
+            scratch.write_bytes(disrpt_writer.relabel(file.text, labels, chosen, year).encode())
     for reason, count in file.skipped.items():
         report(f"Left {count} document(s) without labels: {reason}")
     report(f"Wrote {chosen} for {len(treebank.documents)} document(s) to {output}")

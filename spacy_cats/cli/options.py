@@ -11,9 +11,7 @@ from spacy.language import Language
 
 from ..core.errors import CatsError
 
-Lang = Annotated[
-    str, typer.Option(help="spaCy's code for the language; xx if it has none.")
-]
+Lang = Annotated[str, typer.Option(help="spaCy's code for the language; xx if it has none.")]
 Encoding = Annotated[
     str | None,
     typer.Option(help="Default: UTF-8, UTF-16 or Windows-1252, whichever it is."),
@@ -27,17 +25,13 @@ Paragraphs = Annotated[
 ]
 RawText = Annotated[
     bool,
-    typer.Option(
-        "--raw-text", help="Use the pipeline's tokens and sentences, not gold ones."
-    ),
+    typer.Option("--raw-text", help="Use the pipeline's tokens and sentences, not gold ones."),
 ]
 
 
 def printable(text: str) -> str:
     """Spells out the control characters that a terminal would obey."""
-    return re.sub(
-        r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text
-    )
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
 def report(message: str) -> None:
@@ -48,9 +42,7 @@ def blank_pipeline(lang: str) -> Language:
     try:
         return spacy.blank(lang)
     except ImportError as error:
-        raise CatsError(
-            f"spaCy cannot load the language {lang!r}; try xx. {error}"
-        ) from None
+        raise CatsError(f"spaCy cannot load the language {lang!r}; try xx. {error}") from None
 
 
 def pattern(value: str | None, option: str) -> re.Pattern | None:

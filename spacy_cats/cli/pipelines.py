@@ -13,9 +13,7 @@ from ..core.shipped import NAMES
 from .options import blank_pipeline
 
 TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES)
-MODEL_HELP = (
-    f"A trained pipeline's path or package, or a shipped model: {', '.join(NAMES)}."
-)
+MODEL_HELP = f"A trained pipeline's path or package, or a shipped model: {', '.join(NAMES)}."
 
 
 def is_shipped(model: str) -> bool:
@@ -26,9 +24,7 @@ def load_pipeline(model: str, lang: str = "en") -> Language:
     if is_shipped(model):
         return blank_pipeline(lang)
     if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
-        raise CatsError(
-            f"There is no pipeline {model!r}. Give one of these. {MODEL_HELP}"
-        )
+        raise CatsError(f"There is no pipeline {model!r}. Give one of these. {MODEL_HELP}")
     return spacy.load(model)
 
 

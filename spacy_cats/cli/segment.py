@@ -26,48 +26,32 @@ def segment(
             metavar="FILE...", help="Files or folders. With none, or -, standard input."
         ),
     ] = None,
-    format: Annotated[
-        Format, typer.Option(help="youtube, vtt and json are chapters.")
-    ] = "text",
+    format: Annotated[Format, typer.Option(help="youtube, vtt and json are chapters.")] = "text",
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A file, or a folder for a file each."),
     ] = None,
     model: Annotated[str, typer.Option(help=MODEL_HELP)] = "auto",
     lang: Lang = "en",
-    edus: Annotated[
-        bool, typer.Option("--edus", help="Find discourse units too.")
-    ] = False,
+    edus: Annotated[bool, typer.Option("--edus", help="Find discourse units too.")] = False,
     connectives: Annotated[
         bool, typer.Option("--connectives", help="Tag connectives too.")
     ] = False,
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Lower cuts more.")
-    ] = None,
+    threshold: Annotated[float | None, typer.Option(min=0, max=1, help="Lower cuts more.")] = None,
     n_segments: Annotated[
         int | None, typer.Option(min=1, help="So many segments or chapters.")
     ] = None,
-    min_sentences: Annotated[
-        int | None, typer.Option(min=1, help="In a segment.")
-    ] = None,
-    max_sentences: Annotated[
-        int | None, typer.Option(min=1, help="In a segment.")
-    ] = None,
+    min_sentences: Annotated[int | None, typer.Option(min=1, help="In a segment.")] = None,
+    max_sentences: Annotated[int | None, typer.Option(min=1, help="In a segment.")] = None,
     max_size: Annotated[
         int | None, typer.Option(min=1, help="Make chunks of at most this size.")
     ] = None,
     tokenizer: Annotated[
         str | None,
-        typer.Option(
-            help="Count sizes in this Hugging Face model's tokens, not characters."
-        ),
+        typer.Option(help="Count sizes in this Hugging Face model's tokens, not characters."),
     ] = None,
-    overlap: Annotated[
-        int, typer.Option(min=0, help="Between the chunks of a topic.")
-    ] = 0,
-    min_size: Annotated[
-        int, typer.Option(min=0, help="Join topics to reach this size.")
-    ] = 0,
+    overlap: Annotated[int, typer.Option(min=0, help="Between the chunks of a topic.")] = 0,
+    min_size: Annotated[int, typer.Option(min=0, help="Join topics to reach this size.")] = 0,
     min_duration: Annotated[
         float | None, typer.Option(min=0, help="Of a chapter, in seconds.")
     ] = None,
@@ -78,19 +62,13 @@ def segment(
         str | None, typer.Option(help="The text's field in JSONL. Default: text.")
     ] = None,
     encoding: Encoding = None,
-    workers: Annotated[
-        int, typer.Option(min=1, help="Processes, up to the number of cores.")
-    ] = 1,
+    workers: Annotated[int, typer.Option(min=1, help="Processes, up to the number of cores.")] = 1,
 ) -> None:
     """Cut texts into topics, chunks, chapters or discourse units."""
     if not inputs and sys.stdin.isatty():
-        raise CatsError(
-            "There is no input. Name a file or a folder, or pipe a text in."
-        )
+        raise CatsError("There is no input. Name a file or a folder, or pipe a text in.")
     if output and any(output.resolve() == path.resolve() for path in inputs or ()):
-        raise CatsError(
-            f"--output {output} is also an input, which would be lost. Name another."
-        )
+        raise CatsError(f"--output {output} is also an input, which would be lost. Name another.")
     if max_size:
         check_limits(max_size, overlap, min_size)
         if format not in ("text", "jsonl"):
@@ -98,13 +76,9 @@ def segment(
                 f"--format {format} shows no chunks. Use text or jsonl with --max-size."
             )
     elif overlap or min_size or tokenizer:
-        raise CatsError(
-            "--overlap, --min-size and --tokenizer are for chunks. Add --max-size."
-        )
+        raise CatsError("--overlap, --min-size and --tokenizer are for chunks. Add --max-size.")
     if min_duration is not None and format not in WRITERS:
-        raise CatsError(
-            f"--min-duration is for chapters. Add --format {' or '.join(WRITERS)}."
-        )
+        raise CatsError(f"--min-duration is for chapters. Add --format {' or '.join(WRITERS)}.")
     if format == "youtube" and min_duration is None:
         min_duration = YOUTUBE_MIN_DURATION
     wanted = {
@@ -139,9 +113,7 @@ def segment(
     n_done = n_failed = 0
     with destination(output, format) as write:
         quiet = output is None and sys.stdout.isatty() or None
-        for result in tqdm(
-            results(todo, settings, workers), unit="doc", delay=2, disable=quiet
-        ):
+        for result in tqdm(results(todo, settings, workers), unit="doc", delay=2, disable=quiet):
             if result.error:
                 report(f"Error: {result.error}")
                 n_failed += 1
@@ -151,6 +123,4 @@ def segment(
         if n_failed and not n_done:
             raise typer.Exit(1)  # from inside, so that an earlier output file stays
     if n_failed:
-        raise CatsError(
-            f"{n_failed} of {n_failed + n_done} inputs failed; the rest are done."
-        )
+        raise CatsError(f"{n_failed} of {n_failed + n_done} inputs failed; the rest are done.")

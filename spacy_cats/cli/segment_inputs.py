@@ -47,49 +47,35 @@ def jobs(
         for path in paths:
             piped = str(path) == STDIN
             name = "stdin" if piped else str(path)
-            by_name = (
-                text_field if piped else format_suffix(path) in (".jsonl", ".ndjson")
-            )
+            by_name = text_field if piped else format_suffix(path) in (".jsonl", ".ndjson")
             try:
                 if not piped and not path.exists():
                     raise CatsError(f"{path} does not exist.")
                 if format == "jsonl" or by_name:
                     with sys.stdin.buffer if piped else path.open("rb") as raw:
                         stream = compression_wrapper(raw, "rb", filename=path.name)
-                        yield from _records(
-                            stream, name, text_field or "text", encoding
-                        )
+                        yield from _records(stream, name, text_field or "text", encoding)
                 else:
-                    content = (
-                        read_limited(sys.stdin.buffer, name, MAX_BYTES)
-                        if piped
-                        else path
-                    )
+                    content = read_limited(sys.stdin.buffer, name, MAX_BYTES) if piped else path
                     yield Job(name, content, {"source": name})
             except CatsError as error:
                 yield Job(name, error=str(error))
             except (UnicodeError, LookupError, *UNPACKING_ERRORS) as error:
-                yield Job(
-                    name, error=f"{name} cannot be read ({error}). Is --encoding right?"
-                )
+                yield Job(name, error=f"{name} cannot be read ({error}). Is --encoding right?")
 
 
 def _inside(path: Path, output: Path | None) -> bool:
     return output is not None and path.resolve().is_relative_to(output.resolve())
 
 
-def _records(
-    stream: IO[bytes], name: str, text_field: str, encoding: str | None
-) -> Iterator[Job]:
+def _records(stream: IO[bytes], name: str, text_field: str, encoding: str | None) -> Iterator[Job]:
     buffered = io.BufferedReader(stream)  # type: ignore[type-var]
     encoding = encoding or json.detect_encoding(buffered.peek(4)[:4])
     lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
     for number, line in enumerate(iter(lambda: lines.readline(MAX_BYTES), ""), start=1):
         where = f"{name}, line {number}"
         if len(line) == MAX_BYTES:
-            raise CatsError(
-                f"{where} is over {MAX_BYTES:,} characters. Split the record."
-            )
+            raise CatsError(f"{where} is over {MAX_BYTES:,} characters. Split the record.")
         if line.strip():
             yield _record(line.removeprefix("\ufeff"), where, text_field)
 
@@ -101,9 +87,7 @@ def _record(line: str, where: str, text_field: str) -> Job:
     except json.JSONDecodeError as error:
         return Job(where, error=f"{where} is not valid JSON: {error.msg}.")
     except UnicodeError:
-        return Job(
-            where, error=f"{where} is not valid Unicode. Name the file's --encoding."
-        )
+        return Job(where, error=f"{where} is not valid Unicode. Name the file's --encoding.")
     if not isinstance(record, dict) or not isinstance(record.get(text_field), str):
         return Job(
             where,

@@ -41,9 +41,7 @@ def _record(span: Span, text: str) -> dict[str, Any]:
 
 def as_jsonl(doc: Doc, fields: dict[str, Any], chunks: list[Chunk] | None) -> str:
     sentences = groups.scored_sentences(doc)
-    scores = dict(
-        zip((s.start for s in sentences), sentences.attrs["scores"], strict=True)
-    )
+    scores = dict(zip((s.start for s in sentences), sentences.attrs["scores"], strict=True))
     found: dict[str, list] = {
         groups.SEGMENTS: [
             _record(span, span.text_with_ws) | {"score": round(scores[span.start], 4)}
@@ -51,9 +49,7 @@ def as_jsonl(doc: Doc, fields: dict[str, Any], chunks: list[Chunk] | None) -> st
         ]
     }
     if groups.EDUS in doc.spans:
-        found[groups.EDUS] = [
-            _record(span, span.text_with_ws) for span in doc.spans[groups.EDUS]
-        ]
+        found[groups.EDUS] = [_record(span, span.text_with_ws) for span in doc.spans[groups.EDUS]]
     if groups.CONNECTIVES in doc.spans:
         found[groups.CONNECTIVES] = [
             _record(span, span.text) for span in doc.spans[groups.CONNECTIVES]
@@ -61,9 +57,7 @@ def as_jsonl(doc: Doc, fields: dict[str, Any], chunks: list[Chunk] | None) -> st
     if chunks is not None:
         found["chunks"] = list(map(asdict, chunks))
     # A field of the user's that has one of these names is kept under another.
-    kept = {
-        f"input_{key}" if key in found else key: value for key, value in fields.items()
-    }
+    kept = {f"input_{key}" if key in found else key: value for key, value in fields.items()}
     return json.dumps(kept | found, ensure_ascii=False).translate(_ESCAPES) + "\n"
 
 
@@ -82,8 +76,7 @@ def as_text(doc: Doc, name: str, chunks: list[Chunk] | None) -> str:
         ]
     else:
         parts = [
-            (" > ".join([*c.headings, f"size {c.size}"]), c.start_char, c.end_char)
-            for c in chunks
+            (" > ".join([*c.headings, f"size {c.size}"]), c.start_char, c.end_char) for c in chunks
         ]
     characters = list(doc.text)
     for span in doc.spans.get(groups.CONNECTIVES, ()):
@@ -104,16 +97,12 @@ def as_docbin(doc: Doc, fields: dict[str, Any]) -> bytes:
 
 
 @contextmanager
-def destination(
-    output: Path | None, format: str
-) -> Iterator[Callable[[str, bytes], None]]:
+def destination(output: Path | None, format: str) -> Iterator[Callable[[str, bytes], None]]:
     """Yields a function that takes a document's name and its result."""
     with ExitStack() as stack:
         if format == "spacy":
             if output is None:
-                raise CatsError(
-                    "--format spacy is binary. Add --output FILE.spacy, or a folder."
-                )
+                raise CatsError("--format spacy is binary. Add --output FILE.spacy, or a folder.")
             add = stack.enter_context(write_docs(output, every_attribute=True))
             yield lambda _, data: add(
                 next(DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab()))
@@ -130,23 +119,15 @@ def destination(
             yield write_own_file
         else:
             if output and output.is_dir():
-                raise CatsError(
-                    f"{output} is a folder, but --format {format} writes one file."
-                )
+                raise CatsError(f"{output} is a folder, but --format {format} writes one file.")
             scratch = output and stack.enter_context(whole_or_nothing(output))
-            stream = (
-                stack.enter_context(scratch.open("wb"))
-                if scratch
-                else sys.stdout.buffer
-            )
+            stream = stack.enter_context(scratch.open("wb")) if scratch else sys.stdout.buffer
             written = False
 
             def write(name: str, data: bytes) -> None:
                 nonlocal written
                 if written and format in _SINGLE:
-                    raise CatsError(
-                        f"--format {format} takes one document. Add --output FOLDER."
-                    )
+                    raise CatsError(f"--format {format} takes one document. Add --output FOLDER.")
                 stream.write(data)
                 stream.flush()
                 written = True

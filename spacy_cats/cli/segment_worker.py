@@ -65,25 +65,20 @@ class Worker:
             pipe.spans_key = pipe.task
         (topics,) = own_pipes(self.nlp, groups.SEGMENTS).values()
         counts = {
-            key: getattr(settings, key)
-            for key in ("n_segments", "min_sentences", "max_sentences")
+            key: getattr(settings, key) for key in ("n_segments", "min_sentences", "max_sentences")
         }
         if settings.threshold is not None:
             topics.chosen_threshold, topics.cuts = (
                 settings.threshold,
                 replace(topics.cuts, n_segments=None),
             )
-        topics.cuts = replace(
-            topics.cuts, **{key: n for key, n in counts.items() if n is not None}
-        )
+        topics.cuts = replace(topics.cuts, **{key: n for key, n in counts.items() if n is not None})
         self.size: Any = len
         if settings.tokenizer:
             from ..core.hub import load_tokenizer
 
             self.size = load_tokenizer(settings.tokenizer)
-        self.nlp(
-            "Load the models."
-        )  # so that a missing one stops the run, not each file
+        self.nlp("Load the models.")  # so that a missing one stops the run, not each file
 
     def run(self, jobs: list[Job]) -> list[Result]:
         with self.nlp.memory_zone():  # the vocabulary forgets each batch's words
@@ -107,9 +102,7 @@ class Worker:
         elif not isinstance(source, Path):
             source = io.BytesIO(source)
         try:
-            return read(
-                source, self.nlp, format=format, encoding=self.settings.encoding
-            )
+            return read(source, self.nlp, format=format, encoding=self.settings.encoding)
         except (CatsError, OSError) as error:
             return _failure(job, error)
 
@@ -118,16 +111,12 @@ class Worker:
             data = self._format(job, doc)
         except CatsError as error:
             return _failure(job, error)
-        return Result(
-            job.name, data if isinstance(data, bytes) else data.encode(errors="replace")
-        )
+        return Result(job.name, data if isinstance(data, bytes) else data.encode(errors="replace"))
 
     def _format(self, job: Job, doc: Doc) -> str | bytes:
         s = self.settings
         if s.format in WRITERS:
-            return WRITERS[s.format](
-                chapters(doc, n=s.n_segments, min_duration=s.min_duration)
-            )
+            return WRITERS[s.format](chapters(doc, n=s.n_segments, min_duration=s.min_duration))
         if s.format == "html":
             return render(doc, title=Path(job.name).name)
         if s.format == "spacy":
@@ -136,18 +125,14 @@ class Worker:
             return edu_lines(span.text for span in doc.spans[groups.EDUS])
         chunks = None
         if s.max_size:
-            chunks = chunk(
-                doc, s.max_size, size=self.size, overlap=s.overlap, min_size=s.min_size
-            )
+            chunks = chunk(doc, s.max_size, size=self.size, overlap=s.overlap, min_size=s.min_size)
         if s.format == "jsonl":
             return outputs.as_jsonl(doc, job.fields, chunks)
         return outputs.as_text(doc, job.name, chunks)
 
 
 def _failure(job: Job, error: Exception) -> Result:
-    return Result(
-        job.name, error=str(error) if job.name in str(error) else f"{job.name}: {error}"
-    )
+    return Result(job.name, error=str(error) if job.name in str(error) else f"{job.name}: {error}")
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
@@ -173,9 +158,7 @@ def _run_in_child(settings: Settings, n_threads: int, jobs: list[Job]) -> list[R
     return _child_worker(settings).run(jobs)
 
 
-def results(
-    jobs: Iterable[Job], settings: Settings, n_workers: int
-) -> Iterator[Result]:
+def results(jobs: Iterable[Job], settings: Settings, n_workers: int) -> Iterator[Result]:
     """In input order. The workers share the cores out, and only a few batches wait."""
     if n_workers == 1:
         worker = Worker(settings)
@@ -183,17 +166,13 @@ def results(
             yield from worker.run(batch)
         return
     cores = (
-        len(os.sched_getaffinity(0))
-        if hasattr(os, "sched_getaffinity")
-        else os.cpu_count() or 1
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
     n_workers = min(n_workers, cores)
     waiting: deque[Future[list[Result]]] = deque()
     with ProcessPoolExecutor(n_workers, multiprocessing.get_context("spawn")) as pool:
         for batch in _batches(jobs):
-            waiting.append(
-                pool.submit(_run_in_child, settings, cores // n_workers, batch)
-            )
+            waiting.append(pool.submit(_run_in_child, settings, cores // n_workers, batch))
             if len(waiting) > 2 * n_workers:
                 yield from waiting.popleft().result()
         for future in waiting:

@@ -36,9 +36,7 @@ class CorpusFile:
         try:
             return json.loads(self.text if text is None else text)
         except json.JSONDecodeError as error:
-            raise self.error(
-                line + error.lineno - 1, f"not valid JSON: {error.msg}."
-            ) from None
+            raise self.error(line + error.lineno - 1, f"not valid JSON: {error.msg}.") from None
 
     @contextmanager
     def expecting(self, shape: str, where: str = "line 1") -> Iterator[None]:

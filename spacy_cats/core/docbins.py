@@ -23,24 +23,14 @@ _SHARDS = "part-*.spacy"
 
 def docbin_paths(path: Path) -> list[Path]:
     if not path.exists():
-        raise CatsError(
-            f"There is no corpus at {path}. Make one with `spacy-cats convert`."
-        )
-    paths = (
-        [p for p in visible_files(path) if p.suffix == ".spacy"]
-        if path.is_dir()
-        else [path]
-    )
+        raise CatsError(f"There is no corpus at {path}. Make one with `spacy-cats convert`.")
+    paths = [p for p in visible_files(path) if p.suffix == ".spacy"] if path.is_dir() else [path]
     if not paths:
-        raise CatsError(
-            f"{path} holds no .spacy files. Make them with `spacy-cats convert`."
-        )
+        raise CatsError(f"{path} holds no .spacy files. Make them with `spacy-cats convert`.")
     return paths
 
 
-def read_docs(
-    path: Path, vocab: Vocab, rng: random.Random | None = None
-) -> Iterator[Doc]:
+def read_docs(path: Path, vocab: Vocab, rng: random.Random | None = None) -> Iterator[Doc]:
     """Reads one file at a time. With `rng`, files and their Docs come shuffled."""
     paths = docbin_paths(path)
     for part in rng.sample(paths, len(paths)) if rng else paths:
@@ -58,9 +48,7 @@ def read_docs(
 
 
 @contextmanager
-def write_docs(
-    path: Path, *, every_attribute: bool = False
-) -> Iterator[Callable[[Doc], None]]:
+def write_docs(path: Path, *, every_attribute: bool = False) -> Iterator[Callable[[Doc], None]]:
     """Yields a function that adds a Doc to a `.spacy` file or to a folder of them."""
     attrs: Any = DOCBIN_ALL_ATTRS if every_attribute else ["ORTH", "SENT_START"]
     new_docbin = partial(DocBin, attrs=attrs, store_user_data=True)
@@ -78,9 +66,7 @@ def write_docs(
 
         def flush() -> None:
             nonlocal docs, n_tokens, n_shards
-            docs.to_disk(
-                scratch / _SHARDS.replace("*", f"{n_shards:05}") if sharded else scratch
-            )
+            docs.to_disk(scratch / _SHARDS.replace("*", f"{n_shards:05}") if sharded else scratch)
             docs, n_tokens, n_shards = new_docbin(), 0, n_shards + 1
 
         def add(doc: Doc) -> None:

@@ -10,9 +10,7 @@ class CatsError(ValueError):
 def check_sizes(**sizes: int | None) -> None:
     for name, size in sizes.items():
         if size is not None and (not isinstance(size, Integral) or size < 1):
-            raise CatsError(
-                f"{name} is {size!r}, but must be a whole number from 1 up."
-            )
+            raise CatsError(f"{name} is {size!r}, but must be a whole number from 1 up.")
 
 
 def check_shares(**shares: float | None) -> None:

@@ -59,6 +59,4 @@ def register() -> None:
         (Doc, "coherence", _coherence),
         (Span, "edus", _edus_inside),
     ):
-        owner.set_extension(
-            name, getter=view, setter=partial(_refuse, name), force=True
-        )
+        owner.set_extension(name, getter=view, setter=partial(_refuse, name), force=True)

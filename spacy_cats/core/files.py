@@ -25,18 +25,14 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 def format_suffix(name: str | Path) -> str:
     """The suffix that tells a file's format: ".md" for "Guide.MD.gz"."""
     path = Path(str(name).lower())
-    return (
-        Path(path.stem) if path.suffix in get_supported_extensions() else path
-    ).suffix
+    return (Path(path.stem) if path.suffix in get_supported_extensions() else path).suffix
 
 
 def read_limited(stream: IO, name: str, max_bytes: int) -> bytes | str:
     try:
         data = stream.read(max_bytes + 1)
     except UNPACKING_ERRORS as error:
-        raise CatsError(
-            f"{name} is damaged or cut short ({error}). Fetch it again."
-        ) from None
+        raise CatsError(f"{name} is damaged or cut short ({error}). Fetch it again.") from None
     if len(data) > max_bytes:
         raise CatsError(
             f"{name} holds more than the limit of {max_bytes // MEGABYTE} MB. "
@@ -56,9 +52,7 @@ def decode(data: bytes | str, name: str, encoding: str | None = None) -> str:
                 f"{name} cannot be read as {encoding} ({error}). Name its real encoding."
             ) from None
     else:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=_ENCODINGS, threshold=0.5
-        )
+        matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5)
         if not matches:
             raise CatsError(
                 f"{name} is a binary file, or text that is not UTF-8, UTF-16 or "

@@ -38,9 +38,7 @@ class FrozenEncoder:
     def load(self) -> Encoder:
         encoder = load_encoder(self.name, max(self.layers), bf16=self.bf16)
         if encoder.width != self.width:
-            raise CatsError(
-                f"width is {self.width}, but {self.name} needs {encoder.width}."
-            )
+            raise CatsError(f"width is {self.width}, but {self.name} needs {encoder.width}.")
         self.fingerprint = self.fingerprint or encoder.fingerprint
         if self.fingerprint != encoder.fingerprint:
             raise CatsError(
@@ -50,9 +48,7 @@ class FrozenEncoder:
             )
         return encoder
 
-    def features(
-        self, kind: str, keys: list[bytes], compute: Compute
-    ) -> list[np.ndarray]:
+    def features(self, kind: str, keys: list[bytes], compute: Compute) -> list[np.ndarray]:
         """A flat array for each key. `compute` gets the indices of the unknown ones."""
         encoder = self.load()
         parts = [kind, encoder.fingerprint[:16], *map(str, self.layers)]
@@ -62,20 +58,14 @@ class FrozenEncoder:
         def add_missing(known: dict[bytes, np.ndarray]) -> dict[bytes, np.ndarray]:
             missing = {key: i for i, key in enumerate(keys) if key not in known}
             arrays = compute(encoder, list(missing.values())) if missing else []
-            return {
-                key: array.ravel() for key, array in zip(missing, arrays, strict=True)
-            }
+            return {key: array.ravel() for key, array in zip(missing, arrays, strict=True)}
 
         if self.cache:
             found = _through_disk(self.cache / f"{store}.sqlite", keys, add_missing)
         else:
             known = _remembered.get(store, {})
-            found = {key: known[key] for key in keys if key in known} | add_missing(
-                known
-            )
-            small = (
-                sum(array.nbytes for array in found.values()) < _MAX_REMEMBERED_BYTES
-            )
+            found = {key: known[key] for key in keys if key in known} | add_missing(known)
+            small = sum(array.nbytes for array in found.values()) < _MAX_REMEMBERED_BYTES
             _remembered[store] = found if small else {}
         return [found[key] for key in keys]
 
@@ -89,20 +79,14 @@ def _through_disk(
     with closing(sqlite3.connect(path, timeout=600)) as database:
         database.execute("PRAGMA page_size = 16384")
         database.execute("PRAGMA synchronous = OFF")
-        database.execute(
-            "CREATE TABLE IF NOT EXISTS features (key BLOB UNIQUE, value BLOB)"
-        )
+        database.execute("CREATE TABLE IF NOT EXISTS features (key BLOB UNIQUE, value BLOB)")
         with database:
             database.execute("BEGIN")
             query = "SELECT value FROM features WHERE key = ?"
             rows = {key: database.execute(query, (key,)).fetchone() for key in keys}
-        found = {
-            key: np.frombuffer(row[0], np.float16) for key, row in rows.items() if row
-        }
+        found = {key: np.frombuffer(row[0], np.float16) for key, row in rows.items() if row}
         # New features pass through fp16 too, so a run does not depend on the cache.
-        new = {
-            key: array.astype(np.float16) for key, array in add_missing(found).items()
-        }
+        new = {key: array.astype(np.float16) for key, array in add_missing(found).items()}
         with database:
             database.executemany(
                 "INSERT OR IGNORE INTO features VALUES (?, ?)",

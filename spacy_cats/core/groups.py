@@ -21,8 +21,7 @@ CUES, CUE = "cats_cues", "CUE"
 _PIPE_TO_ADD = {
     SEGMENT: 'nlp.add_pipe("text_segmenter")',
     EDU: 'nlp.add_pipe("edu_segmenter")',
-    CONN: 'nlp.add_pipe("edu_segmenter", name="connectives", '
-    'config={"task": "connectives"})',
+    CONN: 'nlp.add_pipe("edu_segmenter", name="connectives", config={"task": "connectives"})',
 }
 
 

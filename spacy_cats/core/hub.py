@@ -39,10 +39,7 @@ def locate(name: str) -> Path:
         for folder in [*folders, Path(name)]:
             if any(folder.glob("model*.safetensors")):
                 return folder
-        cached = [
-            try_to_load_from_cache(name, f)
-            for f in ("model.safetensors", "tokenizer.json")
-        ]
+        cached = [try_to_load_from_cache(name, f) for f in ("model.safetensors", "tokenizer.json")]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
         folder = Path(snapshot_download(name, allow_patterns=_FILES))
@@ -108,26 +105,18 @@ class Encoder:
     ) -> Iterator[tuple[int, torch.Tensor]]:
         """Yields each sequence's index and its states: (pieces, layers * width)."""
         skip, extra = len(self.opening), len(self.opening) + len(self.closing)
-        for batch in batches_by_length(
-            [len(s) + extra for s in sequences], _BATCH_PIECES
-        ):
+        for batch in batches_by_length([len(s) + extra for s in sequences], _BATCH_PIECES):
             rows = [[*self.opening, *sequences[i], *self.closing] for i in batch]
             size = max(map(len, rows))
-            ids = torch.tensor(
-                [row + [self.padding] * (size - len(row)) for row in rows]
-            )
-            mask = (
-                torch.arange(size) < torch.tensor([len(row) for row in rows])[:, None]
-            )
+            ids = torch.tensor([row + [self.padding] * (size - len(row)) for row in rows])
+            mask = torch.arange(size) < torch.tensor([len(row) for row in rows])[:, None]
             with torch.no_grad():
                 hidden = self.network(
                     input_ids=ids.to(self.network.device),
                     attention_mask=mask.to(self.network.device),
                     output_hidden_states=True,
                 ).hidden_states
-            states = (
-                torch.cat([hidden[layer] for layer in layers], dim=-1).float().cpu()
-            )
+            states = torch.cat([hidden[layer] for layer in layers], dim=-1).float().cpu()
             for row, i in enumerate(batch):
                 yield i, states[row, skip : skip + len(sequences[i])]
 
@@ -138,9 +127,7 @@ def _fingerprint(network: torch.nn.Module) -> str:
     for name, weights in network.named_parameters():
         if not name.startswith("pooler"):  # unused, and random where it was not saved
             sample = weights.flatten()[:: max(1, weights.numel() // 4096)]
-            digests.append(
-                hashlib.sha256(sample.float().cpu().numpy().tobytes()).digest()
-            )
+            digests.append(hashlib.sha256(sample.float().cpu().numpy().tobytes()).digest())
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
 
 

@@ -42,9 +42,7 @@ def _start(
         cells = [str(info[key]) for key in ("epoch", "step", "seconds")]
         cells += [f"{info['losses'].get(key, 0) / steps:.4f}" for key in losses]
         cells += ["-" if value is None else f"{100 * value:.2f}" for value in found]
-        row = (
-            cell.rjust(len(title)) for cell, title in zip(cells, header, strict=True)
-        )
+        row = (cell.rjust(len(title)) for cell, title in zip(cells, header, strict=True))
         print(*row, sep="  ", file=stdout, flush=True)
 
     return log, lambda: None

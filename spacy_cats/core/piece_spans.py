@@ -18,16 +18,12 @@ def make_piece_windows(
     return partial(_piece_windows, name, window, margin)
 
 
-def _piece_windows(
-    name: str, window: int, margin: int, docs: Iterable[Doc]
-) -> list[list[Span]]:
+def _piece_windows(name: str, window: int, margin: int, docs: Iterable[Doc]) -> list[list[Span]]:
     spans = []
     for doc in docs:
         encoding = load_tokenizer(name).encode(doc.text, add_special_tokens=False)
         ends = [end - 1 for _, end in encoding.offsets]
-        tokens = (
-            (np.searchsorted(doc.to_array("IDX"), ends, "right") - 1).clip(0).tolist()
-        )
+        tokens = (np.searchsorted(doc.to_array("IDX"), ends, "right") - 1).clip(0).tolist()
         # A token that reaches past a window is left to the next one that it starts in.
         tokens.append(len(doc))
         bounds = {

@@ -22,9 +22,7 @@ class _Split:
     def __call__(self, words: list[str]) -> list[bytes]:
         texts = [word[:100].translate(_PLAIN) for word in words]
         encodings = self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return [
-            array("q", encoding.ids[:_MAX_PIECES]).tobytes() for encoding in encodings
-        ]
+        return [array("q", encoding.ids[:_MAX_PIECES]).tobytes() for encoding in encodings]
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return type(self), (self.json,)
@@ -48,9 +46,7 @@ class Pieces:
     def adopt(self, encoder: Encoder) -> None:
         size = encoder.tokenizer.get_vocab_size()
         if size != self.n_pieces:
-            raise CatsError(
-                f"n_pieces is {self.n_pieces}, but the tokenizer has {size}."
-            )
+            raise CatsError(f"n_pieces is {self.n_pieces}, but the tokenizer has {size}.")
         self.set_json(encoder.tokenizer.to_str())
 
     def __call__(self, texts: list[Passages]) -> tuple[np.ndarray, np.ndarray]:
@@ -67,9 +63,7 @@ class Pieces:
 def principal_components(table: torch.Tensor, width: int) -> torch.Tensor:
     """The table's rows in its `width` strongest directions, with a mean norm of 1."""
     if width > table.shape[1]:
-        raise CatsError(
-            f"width is {width}, but must be at most the encoder's {table.shape[1]}."
-        )
+        raise CatsError(f"width is {width}, but must be at most the encoder's {table.shape[1]}.")
     centred = table - table.mean(0)
     reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
     return reduced / reduced.norm(dim=1).mean()

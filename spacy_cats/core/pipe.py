@@ -66,9 +66,7 @@ class SpanPipe(TrainablePipe):
         self.chosen_threshold, self.calibrated_threshold = threshold, 0.5
         self._shipped = (task, pretrained, nlp.lang or "xx") if model is None else None
         self._has_weights = False
-        self._unlabelled: int | None = (
-            0  # training examples before the first with spans
-        )
+        self._unlabelled: int | None = 0  # training examples before the first with spans
         if self._shipped:
             shipped_folder(*self._shipped)
 
@@ -103,11 +101,7 @@ class SpanPipe(TrainablePipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in batches(stream, batch_size):
             try:
-                due = [
-                    doc
-                    for doc in docs
-                    if self.overwrite or self.spans_key not in doc.spans
-                ]
+                due = [doc for doc in docs if self.overwrite or self.spans_key not in doc.spans]
                 self.set_annotations(due, self.predict(due))
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
@@ -203,13 +197,9 @@ class SpanPipe(TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
             return {}
-        return self.scorer(
-            examples, **{"spans_key": self.spans_key, "task": self.task, **kwargs}
-        )
+        return self.scorer(examples, **{"spans_key": self.spans_key, "task": self.task, **kwargs})
 
-    def files(
-        self, *, architecture: dict | None = None, compact: bool = False
-    ) -> dict[str, bytes]:
+    def files(self, *, architecture: dict | None = None, compact: bool = False) -> dict[str, bytes]:
         if self._shipped:
             self._ready()
         manifest = {
@@ -256,9 +246,7 @@ class SpanPipe(TrainablePipe):
         try:
             files = srsly.msgpack_loads(bytes_data)
         except ValueError:
-            raise CatsError(
-                f"The bytes for {self.name} are damaged. Save it again."
-            ) from None
+            raise CatsError(f"The bytes for {self.name} are damaged. Save it again.") from None
         return self._load(files, "the serialized pipe")
 
 

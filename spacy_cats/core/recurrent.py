@@ -9,9 +9,7 @@ from .dropout import FastDropout
 class BiLSTM(nn.Module):
     """Reverses each row by itself, which is much faster on a CPU than packing."""
 
-    def __init__(
-        self, width: int, hidden_width: int, *, depth: int, dropout: float
-    ) -> None:
+    def __init__(self, width: int, hidden_width: int, *, depth: int, dropout: float) -> None:
         super().__init__()
         widths = [width] + [2 * hidden_width] * (depth - 1)
         self.forwards, self.backwards = (
@@ -30,11 +28,7 @@ class BiLSTM(nn.Module):
         def reverse(x: Tensor) -> Tensor:
             return x.flatten(0, 1).index_select(0, order).view(n_rows, n_steps, -1)
 
-        for depth, (ahead, back) in enumerate(
-            zip(self.forwards, self.backwards, strict=True)
-        ):
+        for depth, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
             inputs = self.dropout(states) if depth else states
-            states = torch.cat(
-                [ahead(inputs)[0], reverse(back(reverse(inputs))[0])], dim=-1
-            )
+            states = torch.cat([ahead(inputs)[0], reverse(back(reverse(inputs))[0])], dim=-1)
         return states

@@ -10,9 +10,7 @@ _WEIGHTS = Path(__file__).parent.parent / "weights"
 
 def shipped_folder(task: str, pretrained: str, lang: str) -> Path:
     name = ("en" if lang == "en" else "xx") if pretrained == "auto" else pretrained
-    names = sorted(
-        path.parent.name for path in _WEIGHTS.glob(f"{task}/*/manifest.json")
-    )
+    names = sorted(path.parent.name for path in _WEIGHTS.glob(f"{task}/*/manifest.json"))
     if name not in names:
         raise CatsError(
             f"There is no pretrained model {name!r} for {task}. Set pretrained to one "

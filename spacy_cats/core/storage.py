@@ -43,9 +43,7 @@ def _compact(name: str, tensor: torch.Tensor) -> dict[str, torch.Tensor]:
     return {name: (tensor / scale).round().to(torch.int8), f"{name}:scale": scale}
 
 
-def dump(
-    model: Model, manifest: dict[str, Any], *, compact: bool = False
-) -> dict[str, bytes]:
+def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> dict[str, bytes]:
     """The model's files by name."""
     tensors, encoders = {}, {}
     for path, layer, own in _layers(model):
@@ -53,14 +51,10 @@ def dump(
             tensors[path] = _blob(layer.to_bytes())
             continue
         if pieces := layer.attrs.get("pieces"):
-            tensors[f"{path}:tokenizer"] = _blob(
-                zlib.compress(pieces.to_json().encode())
-            )
+            tensors[f"{path}:tokenizer"] = _blob(zlib.compress(pieces.to_json().encode()))
         if frozen := layer.attrs.get("frozen"):
             encoders[path] = {"name": frozen.name, "fingerprint": frozen.fingerprint}
-        for name, tensor in (
-            shim_of(layer).module.state_dict().items() if layer.shims else ()
-        ):
+        for name, tensor in shim_of(layer).module.state_dict().items() if layer.shims else ():
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
     weights = safetensors.torch.save(tensors)
@@ -80,9 +74,7 @@ def read_folder(folder: Path) -> dict[str, bytes]:
     try:
         return {name: (folder / name).read_bytes() for name in (MANIFEST, WEIGHTS)}
     except FileNotFoundError as error:
-        raise CatsError(
-            f"{error.filename} is missing. Copy or save the model again."
-        ) from None
+        raise CatsError(f"{error.filename} is missing. Copy or save the model again.") from None
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> None:
@@ -99,9 +91,7 @@ def checked_manifest(files: dict[str, bytes], source: str) -> dict[str, Any]:
                 f"{source} has format version {manifest['format_version']}, and this "
                 f"release reads up to {FORMAT_VERSION}. Upgrade spacy_cats."
             )
-        intact = (
-            manifest["weights_sha256"] == hashlib.sha256(files[WEIGHTS]).hexdigest()
-        )
+        intact = manifest["weights_sha256"] == hashlib.sha256(files[WEIGHTS]).hexdigest()
     except (json.JSONDecodeError, UnicodeError, LookupError, TypeError):
         raise CatsError(
             f"{MANIFEST} in {source} is damaged. Copy or save the model again."
@@ -114,9 +104,7 @@ def checked_manifest(files: dict[str, bytes], source: str) -> dict[str, Any]:
     return manifest
 
 
-def restore(
-    model: Model, manifest: dict[str, Any], weights: bytes, source: str
-) -> None:
+def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str) -> None:
     tensors = safetensors.torch.load(weights)
     try:
         for path, layer, own in _layers(model):
@@ -124,9 +112,7 @@ def restore(
                 layer.from_bytes(tensors[path].numpy().tobytes())
                 continue
             if pieces := layer.attrs.get("pieces"):
-                pieces.set_json(
-                    zlib.decompress(tensors[f"{path}:tokenizer"].numpy()).decode()
-                )
+                pieces.set_json(zlib.decompress(tensors[f"{path}:tokenizer"].numpy()).decode())
             if frozen := layer.attrs.get("frozen"):
                 frozen.fingerprint = manifest["encoders"][path]["fingerprint"]
             if layer.shims:

@@ -24,9 +24,7 @@ def build_spacy_vectors(*, width: int) -> WordVectors:
     return Model("spacy_cats.spacy_vectors", _vectors_forward, dims={"nO": width})
 
 
-def _vectors_forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Any, Callable]:
+def _vectors_forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     vectors, width = texts[0].words.doc.vocab.vectors, model.get_dim("nO")
     if vectors.shape[1] != width or not vectors.shape[0]:
         raise CatsError(
@@ -34,10 +32,7 @@ def _vectors_forward(
             f"the shape {vectors.shape}. Set paths.vectors, to en_core_web_md for example."
         )
     keys = np.concatenate(
-        [
-            p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[word_indices(p)]]
-            for p in texts
-        ]
+        [p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[word_indices(p)]] for p in texts]
     )
     types, inverse = np.unique(keys, axis=0, return_inverse=True)
     if vectors.mode == "floret":
@@ -45,15 +40,11 @@ def _vectors_forward(
     else:
         find = vectors.key2row.get
         rows = np.array([find(orth, find(lower, -1)) for orth, lower in types.tolist()])
-        table = model.ops.asarray2f(vectors.data[rows]) * model.ops.asarray(
-            rows[:, None] >= 0
-        )
+        table = model.ops.asarray2f(vectors.data[rows]) * model.ops.asarray(rows[:, None] >= 0)
     return model.ops.asarray2f(table)[inverse.ravel()], lambda gradient: []
 
 
-def over_words(
-    tok2vec: Model, width: int | None, *, apart: bool = False
-) -> WordVectors:
+def over_words(tok2vec: Model, width: int | None, *, apart: bool = False) -> WordVectors:
     """Fits any of spaCy's token-to-vector layers, or a listener, into a slot of ours.
 
     With `apart`, the layer reads each passage as a Doc of its own.
@@ -101,14 +92,10 @@ def _foreign_init(model: Model, X: list[Passages], Y: None = None) -> None:
     model.layers[0].initialize(X=[doc for doc, _ in _docs_and_rows(model, X[:2])[:10]])
 
 
-def _foreign_forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Any, Callable]:
+def _foreign_forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     docs, rows = zip(*_docs_and_rows(model, texts), strict=True)
     outputs, backprop = model.layers[0](list(docs), is_train)
-    vectors = model.ops.xp.concatenate(
-        [y[r] for y, r in zip(outputs, rows, strict=True)]
-    )
+    vectors = model.ops.xp.concatenate([y[r] for y, r in zip(outputs, rows, strict=True)])
     if vectors.shape[1] != model.get_dim("nO"):
         raise CatsError(
             f"width is {model.get_dim('nO')}, but the encoder gives {vectors.shape[1]}."

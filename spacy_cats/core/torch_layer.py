@@ -12,9 +12,7 @@ class TorchShim(PyTorchShim):
     """The module rests in eval mode, so predicting never switches it."""
 
     def __init__(self, module: torch.nn.Module) -> None:
-        super().__init__(
-            module.eval(), serialize_model=_to_bytes, deserialize_model=_from_bytes
-        )
+        super().__init__(module.eval(), serialize_model=_to_bytes, deserialize_model=_from_bytes)
         self.module = module
         self.bf16 = False  # mixed precision, in training only
         self.rate_scale = 1.0
@@ -22,23 +20,20 @@ class TorchShim(PyTorchShim):
     def finish_update(self, optimizer: Optimizer) -> None:
         scales = getattr(self.module, "rate_scales", {})
         for name, weights in self.module.named_parameters():
-            if weights.grad is not None:
+            # A zero gradient would let Adam's momentum move what this loss never touched.
+            if weights.grad is not None and weights.grad.any():
                 scale = self.rate_scale * scales.get(name, 1.0)
                 arrays: Any = torch2xp(weights.data), torch2xp(weights.grad)
                 updated, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
                 weights.data = xp2torch(updated, device=weights.device)
-                weights.grad = (
-                    None  # a zero would let Adam's momentum move an idle head
-                )
+            weights.grad = None
 
 
 def _to_bytes(module: torch.nn.Module) -> bytes:
     return safetensors.torch.save(module.state_dict())
 
 
-def _from_bytes(
-    module: torch.nn.Module, data: bytes, device: torch.device
-) -> torch.nn.Module:
+def _from_bytes(module: torch.nn.Module, data: bytes, device: torch.device) -> torch.nn.Module:
     module.load_state_dict(safetensors.torch.load(data))
     return module.to(device)
 
@@ -53,10 +48,7 @@ def run_module(
     """
     shim = shim_of(model)
     device = shim.device
-    tensors = [
-        xp2torch(x, device=device).to(device) if hasattr(x, "dtype") else x
-        for x in inputs
-    ]
+    tensors = [xp2torch(x, device=device).to(device) if hasattr(x, "dtype") else x for x in inputs]
     if is_train:
         if input_gradient:
             tensors[0].requires_grad_()
@@ -77,9 +69,7 @@ def run_module(
             for y, gradient in zip(outputs, gradients, strict=True)
             if gradient is not None and y.requires_grad
         ]
-        torch.autograd.backward(
-            [y for y, _ in pairs], [gradient for _, gradient in pairs]
-        )
+        torch.autograd.backward([y for y, _ in pairs], [gradient for _, gradient in pairs])
         return torch2xp(tensors[0].grad) if input_gradient else None
 
     return [torch2xp(y.detach().contiguous()) for y in outputs], backprop
@@ -111,9 +101,7 @@ def run_on_encoder(
     return outputs, backprop_both
 
 
-def loss_gradient(
-    loss: Callable[[torch.Tensor], torch.Tensor], output: Any
-) -> tuple[float, Any]:
+def loss_gradient(loss: Callable[[torch.Tensor], torch.Tensor], output: Any) -> tuple[float, Any]:
     """A loss written in torch, and its gradient for a layer's output."""
     tensor = xp2torch(output, requires_grad=True)
     value = loss(tensor)

@@ -36,10 +36,7 @@ def overlapping(start: int, end: int, size: int, margin: int) -> list[Window]:
     length = -(-inner // count) + 2 * margin
     firsts = [start + (end - start - length) * i // (count - 1) for i in range(count)]
     seams = [start, *(first + margin for first in firsts[1:]), end]
-    return [
-        Window(first, first + length, seams[i], seams[i + 1])
-        for i, first in enumerate(firsts)
-    ]
+    return [Window(first, first + length, seams[i], seams[i + 1]) for i, first in enumerate(firsts)]
 
 
 def batches_by_length(lengths: Sequence[int], max_items: int) -> Iterator[list[int]]:
@@ -48,9 +45,7 @@ def batches_by_length(lengths: Sequence[int], max_items: int) -> Iterator[list[i
     used = 0
     for i in np.argsort(lengths, kind="stable").tolist():
         padded = lengths[i] * (len(batch) + 1)
-        if batch and (
-            padded > max_items or padded - used - lengths[i] > max_items // 10
-        ):
+        if batch and (padded > max_items or padded - used - lengths[i] > max_items // 10):
             yield batch
             batch, used = [], 0
         batch.append(i)

@@ -30,9 +30,7 @@ class TypeCache(Generic[T]):
         known = self._known
         new = list(set(orths).difference(known))
         if new:
-            known.update(
-                zip(new, self._function([strings[o] for o in new]), strict=True)
-            )
+            known.update(zip(new, self._function([strings[o] for o in new]), strict=True))
         return list(map(known.__getitem__, orths))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,8 +39,7 @@ class TypeCache(Generic[T]):
 
 def _count_line_ends(spaces: list[str]) -> list[int]:
     return [
-        len(_LINE_END.findall(text)) + 2 * ("\u2029" in text or "\f" in text)
-        for text in spaces
+        len(_LINE_END.findall(text)) + 2 * ("\u2029" in text or "\f" in text) for text in spaces
     ]
 
 
@@ -70,9 +67,7 @@ class Words:
 
     def join(self, start: int, end: int) -> str:
         """These words as text, with one space for any whitespace between them."""
-        pairs = zip(
-            self.spaced[start:end].tolist(), self.texts(start, end), strict=True
-        )
+        pairs = zip(self.spaced[start:end].tolist(), self.texts(start, end), strict=True)
         return "".join([" " + word if gap else word for gap, word in pairs]).lstrip()
 
     @cached_property

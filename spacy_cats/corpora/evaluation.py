@@ -31,9 +31,7 @@ class Protocol:
     k: int | None = None
 
 
-def _under_koshorek(
-    segments: list[list[Sentence]], levels: Iterable[int]
-) -> list[list[Sentence]]:
+def _under_koshorek(segments: list[list[Sentence]], levels: Iterable[int]) -> list[list[Sentence]]:
     """Drops the preface, and joins subsections to their sections."""
     kept: list[list[Sentence]] = []
     for i, (segment, level) in enumerate(zip(segments, levels, strict=False)):
@@ -44,9 +42,7 @@ def _under_koshorek(
     return kept
 
 
-def _references(
-    pipe: SpanPipe, docs: Iterable[Doc], protocol: Protocol
-) -> Iterator[Doc]:
+def _references(pipe: SpanPipe, docs: Iterable[Doc], protocol: Protocol) -> Iterator[Doc]:
     for doc in docs:
         spans = doc.spans.get(pipe.spans_key, doc.spans.get(pipe.task))
         if spans is not None and pipe.task != groups.SEGMENTS:
@@ -56,9 +52,7 @@ def _references(
             if protocol.convention == "koshorek" and "levels" in spans.attrs:
                 segments = _under_koshorek(segments, spans.attrs["levels"])
             if segments:
-                reference = put_together(
-                    doc.vocab, segments, paragraphs=protocol.paragraphs
-                )
+                reference = put_together(doc.vocab, segments, paragraphs=protocol.paragraphs)
                 reference.user_data = doc.user_data
                 yield reference
 
@@ -66,9 +60,7 @@ def _references(
 class Trial:
     """A pipe's predictions on a corpus. The pipe itself is never changed."""
 
-    def __init__(
-        self, nlp: Language, name: str, docs: Iterable[Doc], protocol: Protocol
-    ) -> None:
+    def __init__(self, nlp: Language, name: str, docs: Iterable[Doc], protocol: Protocol) -> None:
         pipe = nlp.get_pipe(name)
         assert isinstance(pipe, SpanPipe)
         self.pipe, self.protocol, gold = (
@@ -106,9 +98,7 @@ class Trial:
             for percent in (p for p in percents if 0 < p < 100 and p not in merits):
                 self._cut(percent / 100)
                 merits[percent] = self._merit()
-            return max(
-                merits, key=lambda percent: (merits[percent], -abs(percent - 50))
-            )
+            return max(merits, key=lambda percent: (merits[percent], -abs(percent - 50)))
 
         rough = best_of(range(10, 100, 10))
         best = best_of(range(rough - 8, rough + 9, 2))
@@ -117,9 +107,7 @@ class Trial:
     def _merit(self) -> float:
         key, task = self.pipe.spans_key, self.pipe.task
         if task != groups.SEGMENTS:
-            return score_spans(self.examples, spans_key=key, task=task)[
-                f"spans_{task}_f"
-            ]
+            return score_spans(self.examples, spans_key=key, task=task)[f"spans_{task}_f"]
         scores = score_segments(self.examples, spans_key=key)
         return 0.75 * (scores["segments_1-pk"] or 0) + 0.25 * scores["spans_segments_f"]
 
@@ -127,15 +115,11 @@ class Trial:
         """A row for all documents, and one for each group that their ids fall into."""
         subsets: dict[str, list[Example]] = {}
         for example in self.examples if group_by else ():
-            if group_by and (
-                found := group_by.search(example.reference.user_data.get("id", ""))
-            ):
+            if group_by and (found := group_by.search(example.reference.user_data.get("id", ""))):
                 subsets.setdefault(found[found.lastindex or 0], []).append(example)
         k = self.protocol.k
         if self.pipe.task == groups.SEGMENTS and self.protocol.convention == "ours":
-            k = k or metrics.window_size(
-                segmentations(self.examples, self.pipe.spans_key)[0]
-            )
+            k = k or metrics.window_size(segmentations(self.examples, self.pipe.spans_key)[0])
         return [
             {"subset": subset, "documents": len(examples), **row}
             for subset, examples in [("all", self.examples), *sorted(subsets.items())]
@@ -147,9 +131,7 @@ class Trial:
         if task != groups.SEGMENTS:
             scores = score_spans(examples, spans_key=key, task=task)
             titles = ("precision", "recall", "f1", "f1_inside_sentences")
-            return [
-                {"system": name, **dict(zip(titles, scores.values(), strict=False))}
-            ]
+            return [{"system": name, **dict(zip(titles, scores.values(), strict=False))}]
         golds, founds = segmentations(examples, key)
         convention = self.protocol.convention
         systems = {

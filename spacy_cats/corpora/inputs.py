@@ -39,21 +39,11 @@ class CorpusReader:
 
     def read(self, inputs: list[Path]) -> Iterator[Doc]:
         if self.format is not None and self.format not in FORMATS:
-            raise CatsError(
-                f"Unknown format {self.format!r}. Use one of: {', '.join(FORMATS)}."
-            )
+            raise CatsError(f"Unknown format {self.format!r}. Use one of: {', '.join(FORMATS)}.")
         with ExitStack() as stack:
-            found = [
-                (path, path in inputs)
-                for given in inputs
-                for path in _expand(given, stack)
-            ]
-            for path, named in tqdm(
-                found, unit="file", disable=None if self.progress else True
-            ):
-                yield from self._read_file(
-                    CorpusFile(path, self.encoding, self.skipped), named
-                )
+            found = [(path, path in inputs) for given in inputs for path in _expand(given, stack)]
+            for path, named in tqdm(found, unit="file", disable=None if self.progress else True):
+                yield from self._read_file(CorpusFile(path, self.encoding, self.skipped), named)
 
     def _read_file(self, file: CorpusFile, named: bool) -> Iterator[Doc]:
         name = self._format_of(file, named)
@@ -72,8 +62,7 @@ class CorpusReader:
 
     def _format_of(self, file: CorpusFile, named: bool) -> str | None:
         if not named and (
-            file.path.stem.lower() in _NOT_CORPORA
-            or format_suffix(file.path) == ".segmenttitles"
+            file.path.stem.lower() in _NOT_CORPORA or format_suffix(file.path) == ".segmenttitles"
         ):
             return None
         try:
@@ -90,9 +79,7 @@ class CorpusReader:
         return name
 
 
-def read_corpus(
-    path: Path, nlp: Language, rng: random.Random | None = None
-) -> Iterator[Doc]:
+def read_corpus(path: Path, nlp: Language, rng: random.Random | None = None) -> Iterator[Doc]:
     """The DocBins at `path` or, if it has none, its corpus files. `rng` shuffles."""
     if path.suffix == ".spacy" or any(path.rglob("*.spacy")):
         return read_docs(path, nlp.vocab, rng)
@@ -137,6 +124,4 @@ def _unpack(archive: Path, folder: Path) -> None:
                     check(member.size)
                     tar.extract(member, folder, filter="data")
     except (tarfile.TarError, zipfile.BadZipFile, *UNPACKING_ERRORS) as error:
-        raise CatsError(
-            f"{archive} cannot be unpacked ({error}). Fetch it again."
-        ) from None
+        raise CatsError(f"{archive} cannot be unpacked ({error}). Fetch it again.") from None

@@ -28,9 +28,7 @@ def make_example(
         if gold_tokens:
             doc.from_array([SENT_START], reference.to_array(SENT_START))
         else:
-            for token, start in zip(
-                doc, example.get_aligned_sent_starts(), strict=True
-            ):
+            for token, start in zip(doc, example.get_aligned_sent_starts(), strict=True):
                 token.is_sent_start = bool(start)
     return example
 
@@ -62,19 +60,13 @@ def make_corpus(
         docs = read_corpus(Path(path), nlp, rng if shuffle else None)
         docs = islice(docs, limit or None)
         if mix_path and mix_share:
-            docs = _mix(
-                docs, lambda: read_corpus(Path(mix_path), nlp, rng), mix_share, rng
-            )
+            docs = _mix(docs, lambda: read_corpus(Path(mix_path), nlp, rng), mix_share, rng)
         empty = True
         for doc in augmenter(docs, rng) if augmenter else docs:
             empty = False
-            yield make_example(
-                nlp, doc, gold_tokens=gold_tokens, gold_sentences=gold_sentences
-            )
+            yield make_example(nlp, doc, gold_tokens=gold_tokens, gold_sentences=gold_sentences)
         if empty:
-            raise CatsError(
-                f"{path} holds no documents. Make it with `spacy-cats convert`."
-            )
+            raise CatsError(f"{path} holds no documents. Make it with `spacy-cats convert`.")
 
     return read
 

@@ -33,9 +33,7 @@ def to_vtt(chapters: Sequence[Chapter]) -> str:
 
 
 def to_json(chapters: Sequence[Chapter]) -> str:
-    return (
-        json.dumps([asdict(chapter) for chapter in chapters], ensure_ascii=False) + "\n"
-    )
+    return json.dumps([asdict(chapter) for chapter in chapters], ensure_ascii=False) + "\n"
 
 
 WRITERS = {"youtube": to_youtube, "vtt": to_vtt, "json": to_json}

@@ -53,9 +53,7 @@ def chapters(
     """
     check_sizes(n=n)
     if min_duration is not None and not min_duration >= 0:
-        raise CatsError(
-            f"min_duration is {min_duration}, but must be 0 seconds or more."
-        )
+        raise CatsError(f"min_duration is {min_duration}, but must be 0 seconds or more.")
     cues = doc.spans.get(groups.CUES)
     if cues is None or len(cues.attrs.get("starts", ())) != len(cues):
         raise CatsError(
@@ -76,9 +74,7 @@ def chapters(
         WEIGHTS,
     )
     bounds = list(pairwise([*firsts, len(cues)]))
-    titles = keywords(
-        [[term for part in words[a:b] for term in part] for a, b in bounds], 3
-    )
+    titles = keywords([[term for part in words[a:b] for term in part] for a, b in bounds], 3)
     return [
         Chapter(
             start=float(times[a]),
@@ -86,26 +82,20 @@ def chapters(
             title=", ".join(title).capitalize() or f"Chapter {number}",
             text=doc[cues[a].start : cues[b - 1].end].text,
         )
-        for number, ((a, b), title) in enumerate(
-            zip(bounds, titles, strict=True), start=1
-        )
+        for number, ((a, b), title) in enumerate(zip(bounds, titles, strict=True), start=1)
     ]
 
 
 def _cut_merits(cues: SpanGroup, sentences: SpanGroup, weights: Weights) -> np.ndarray:
     """How good a place each cue is for a cut, from what stands right around it."""
     odds = log_odds(np.clip(sentences.attrs["scores"], 1e-3, 1 - 1e-3))
-    starts, cue_starts = (
-        np.array([span.start for span in group]) for group in (sentences, cues)
-    )
+    starts, cue_starts = (np.array([span.start for span in group]) for group in (sentences, cues))
     holding = np.searchsorted(starts, cue_starts, "right") - 1
     # A cue that starts inside a sentence is a worse place than the start of any.
     local = np.where(starts[holding] == cue_starts, odds[holding], odds.min() - 1)
     speakers = cues.attrs["speakers"]
     new_speaker = np.array([False, *(a != b for a, b in pairwise(speakers))])
-    pauses = np.append(
-        0, np.subtract(cues.attrs["starts"][1:], cues.attrs["ends"][:-1])
-    )
+    pauses = np.append(0, np.subtract(cues.attrs["starts"][1:], cues.attrs["ends"][:-1]))
     return (
         weights.model * local
         + weights.speaker * new_speaker
@@ -124,15 +114,9 @@ def _choose(
     """The cues that start a chapter."""
     duration = max(times[-1] - times[0], 1e-3)
     scale = math.sqrt(duration / 60)
-    fewest, most = (
-        (n, n) if n else (max(1, round(0.65 * scale)), max(1, round(1.9 * scale)))
-    )
+    fewest, most = (n, n) if n else (max(1, round(0.65 * scale)), max(1, round(1.9 * scale)))
     rest = np.arange(1, len(merits))
-    bins = (
-        np.array_split(rest, min(len(rest), max(_MAX_CANDIDATES, most)))
-        if len(rest)
-        else []
-    )
+    bins = np.array_split(rest, min(len(rest), max(_MAX_CANDIDATES, most))) if len(rest) else []
     places = np.array([0, *(each[merits[each].argmax()] for each in bins), len(merits)])
     stems = [term.removesuffix("s")[:6] for part in words for term in part]
     ids = np.unique(stems, return_inverse=True)[1]
@@ -145,7 +129,5 @@ def _choose(
     scores[:, :-1] += merits[places[:-1]]
     paths = best_paths(np.where(allowed, scores, -np.inf), most)
     options = paths[min(fewest, len(paths)) - 1 :]
-    _, path = max(
-        options, key=lambda option: option[0] - weights.price * len(option[1])
-    )
+    _, path = max(options, key=lambda option: option[0] - weights.price * len(option[1]))
     return places[path].tolist()

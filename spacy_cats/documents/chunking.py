@@ -33,13 +33,9 @@ def check_limits(max_size: float, overlap: float, min_size: float) -> None:
     if not max_size > 0:
         raise CatsError(f"max_size is {max_size}, but must be above 0.")
     if not 0 <= overlap < max_size:
-        raise CatsError(
-            f"overlap is {overlap}, but must be from 0 to under max_size ({max_size})."
-        )
+        raise CatsError(f"overlap is {overlap}, but must be from 0 to under max_size ({max_size}).")
     if not 0 <= min_size <= max_size:
-        raise CatsError(
-            f"min_size is {min_size}, but must be from 0 to max_size ({max_size})."
-        )
+        raise CatsError(f"min_size is {min_size}, but must be from 0 to max_size ({max_size}).")
 
 
 def chunk(
@@ -71,9 +67,7 @@ def chunk(
         start = splitter.reach_back(own_start, end, floor)
         text = points.text[start:end]
         first_word = (
-            own_start
-            + len(points.text[own_start:end])
-            - len(points.text[own_start:end].lstrip())
+            own_start + len(points.text[own_start:end]) - len(points.text[own_start:end].lstrip())
         )
         headings = paths[bisect_right(heading_starts, min(first_word, end - 1))]
         segments = list(range(topic, bisect_left(topics, end)))
@@ -89,16 +83,10 @@ def _heading_paths(doc: Doc) -> tuple[list[int], list[list[str]]]:
     run_end = None
     for span in doc.spans.get(groups.STRUCTURE, ()):
         if span.label_ in groups.HEADINGS:
-            markup = next(
-                (block.content for block in markdown.blocks(span.text)), span.text
-            )
-            titles = {
-                level: title for level, title in titles.items() if level < span.label_
-            }
+            markup = next((block.content for block in markdown.blocks(span.text)), span.text)
+            titles = {level: title for level, title in titles.items() if level < span.label_}
             titles[span.label_] = markdown.plain_text(markup)
-            if run_end is not None and all(
-                token.is_space for token in doc[run_end : span.start]
-            ):
+            if run_end is not None and all(token.is_space for token in doc[run_end : span.start]):
                 paths.pop()
             else:
                 starts.append(span.start_char)
@@ -125,9 +113,7 @@ class _Splitter:
         self.max_size, self.overlap, self.min_size = max_size, overlap, min_size
         self.overhead = measure("")  # a tokenizer's special tokens
         fitting = [block for block in points.verbatim if self._size(*block) <= max_size]
-        self.whole_blocks = points.rank(
-            "blocks", np.array(fitting).ravel(), 20, glued=True
-        )
+        self.whole_blocks = points.rank("blocks", np.array(fitting).ravel(), 20, glued=True)
 
     def _size(self, start: int, end: int) -> float:
         return self.measure(self.points.text[start:end])
@@ -140,23 +126,17 @@ class _Splitter:
         room = max(self.max_size - self.overhead, 1e-3)
         limits = np.where(costs == TOPIC_COST, room, max(room - self.overlap, 1e-3))
         min_size = max(self.min_size - self.overhead, 0)
-        chosen = starts[
-            pack(sizes, costs, limits, min_size=min_size, must_cut=must_cut)
-        ].tolist()
+        chosen = starts[pack(sizes, costs, limits, min_size=min_size, must_cut=must_cut)].tolist()
         checked = []
         for first, last in pairwise([*chosen, end]):
             fits = self._size(first, last) <= self.max_size
             checked += [first] if fits else self.split(first, last, must_cut=True)
         return checked
 
-    def _pieces(
-        self, start: int, end: int, cost: float
-    ) -> list[tuple[int, float, float]]:
+    def _pieces(self, start: int, end: int, cost: float) -> list[tuple[int, float, float]]:
         """Pieces that each fit: the start, the size, and the cost of a cut before it."""
         topics = self.points.topics
-        one_topic = np.searchsorted(topics, start, "right") == np.searchsorted(
-            topics, end
-        )
+        one_topic = np.searchsorted(topics, start, "right") == np.searchsorted(topics, end)
         size = self._size(start, end) if one_topic else 0
         if one_topic and size <= self.max_size:
             return [(start, max(size - self.overhead, 0), cost)]
@@ -177,9 +157,7 @@ class _Splitter:
         stretches = pairwise([start, *offsets.tolist(), end])
         pieces = [
             piece
-            for (first, last), each in zip(
-                stretches, [cost, *costs.tolist()], strict=True
-            )
+            for (first, last), each in zip(stretches, [cost, *costs.tolist()], strict=True)
             for piece in self._pieces(first, last, each)
         ]
         # Parts need not add up to their whole, so the whole's size is shared out.
@@ -200,14 +178,9 @@ class _Splitter:
             for rank in self.points.ranks(self.whole_blocks):
                 offsets = _between(rank, floor, start)[0].tolist()
                 found = bisect_left(offsets, True, key=fits)
-                if (
-                    found < len(offsets)
-                    and self.points.text[offsets[found] : start].strip()
-                ):
+                if found < len(offsets) and self.points.text[offsets[found] : start].strip():
                     return offsets[found]
-                if (
-                    offsets and rank.name in _FINE_RANKS
-                ):  # never part of a word, if there are words
+                if offsets and rank.name in _FINE_RANKS:  # never part of a word, if there are words
                     break
         return start
 

@@ -6,9 +6,7 @@ Works on plain arrays. Positions are the places where a cut may go, then the end
 import numpy as np
 
 
-def segment_cohesion(
-    terms: np.ndarray, bounds: np.ndarray, *, prior: float
-) -> np.ndarray:
+def segment_cohesion(terms: np.ndarray, bounds: np.ndarray, *, prior: float) -> np.ndarray:
     """For positions i < j, the log-probability of `terms[bounds[i]:bounds[j]]`.
 
     Each segment draws its words from a distribution of its own with a Dirichlet
@@ -27,8 +25,7 @@ def segment_cohesion(
     for i, start in enumerate(bounds[:-1]):
         before = np.bincount(terms[:start], minlength=len(counts))
         logs = (
-            numerators[earlier[start:] - before[terms[start:]]]
-            - denominators[: len(terms) - start]
+            numerators[earlier[start:] - before[terms[start:]]] - denominators[: len(terms) - start]
         )
         scores[i, i + 1 :] = np.append(0, logs.cumsum())[bounds[i + 1 :] - start]
     return scores

@@ -27,35 +27,23 @@ class CutPoints:
     def __init__(self, doc: Doc, spans_key: str) -> None:
         self.doc, self.text, self.words = doc, doc.text, Words(doc)
         self._spans_key = spans_key
-        self._whole = np.ones(
-            len(self.text) + 1, dtype=bool
-        )  # not inside a grapheme cluster
+        self._whole = np.ones(len(self.text) + 1, dtype=bool)  # not inside a grapheme cluster
         for run in _MAY_CLUSTER.finditer(self.text):
             for cluster in regex.finditer(r"\X", run[0]):
-                self._whole[
-                    run.start() + cluster.start() + 1 : run.start() + cluster.end()
-                ] = False
+                self._whole[run.start() + cluster.start() + 1 : run.start() + cluster.end()] = False
         self._clusters = np.flatnonzero(self._whole)
         segments = groups.require_group(doc, spans_key, groups.SEGMENT)
         starts = [0, *(span.start_char for span in list(segments)[1:])]
         self.topics = self._clusters[np.searchsorted(self._clusters, starts)]
-        self.verbatim: list[
-            tuple[int, int]
-        ] = []  # code and tables, with their indentation
-        self._glued = np.zeros(
-            len(self.text) + 1, dtype=bool
-        )  # in or just after a heading
+        self.verbatim: list[tuple[int, int]] = []  # code and tables, with their indentation
+        self._glued = np.zeros(len(self.text) + 1, dtype=bool)  # in or just after a heading
         self._indents: dict[int, int] = {}
         for block in doc.spans.get(groups.STRUCTURE, ()):
             if block.label_ in groups.HEADINGS:
                 following = self.words.start_chars[self.words.index(block.end) :][:1]
-                self._glued[
-                    block.start_char + 1 : [*following, len(self.text)][0] + 1
-                ] = True
+                self._glued[block.start_char + 1 : [*following, len(self.text)][0] + 1] = True
             else:
-                self._indents[block.start_char] = start = self._line_start(
-                    block.start_char
-                )
+                self._indents[block.start_char] = start = self._line_start(block.start_char)
                 self.verbatim.append((start, block.end_char))
 
     def _line_start(self, offset: int) -> int:
@@ -64,9 +52,7 @@ class CutPoints:
             start -= 1
         return start if start and self.text[start - 1] in "\r\n" else offset
 
-    def rank(
-        self, name: str, offsets: object, costs: object, *, glued: bool = False
-    ) -> Rank:
+    def rank(self, name: str, offsets: object, costs: object, *, glued: bool = False) -> Rank:
         at = np.asarray(offsets, dtype=np.int64)
         keep = self._whole[at] & (glued | ~self._glued[at])
         return Rank(
@@ -87,9 +73,7 @@ class CutPoints:
             -np.log(np.maximum(sentences.attrs["scores"], 1e-3))
             - _PARAGRAPH_BONUS * opens_paragraph
         )
-        offsets = [
-            self._indents.get(span.start_char, span.start_char) for span in sentences
-        ]
+        offsets = [self._indents.get(span.start_char, span.start_char) for span in sentences]
         return self.rank("sentences", offsets, 3 + np.maximum(costs, -2))
 
     @cached_property
@@ -107,9 +91,7 @@ class CutPoints:
     @cached_property
     def _words(self) -> list[Rank]:
         starts, spaced = self.words.start_chars, self.words.spaced
-        after_punctuation = (
-            np.roll(self.doc.to_array("IS_PUNCT")[self.words.tokens], 1) > 0
-        )
+        after_punctuation = np.roll(self.doc.to_array("IS_PUNCT")[self.words.tokens], 1) > 0
         costs = 60 - 2.0 * after_punctuation - 3.0 * (self.words.line_ends > 0)
         return [
             self.rank("words", starts[spaced], costs[spaced]),
@@ -131,12 +113,8 @@ class CutPoints:
         yield self._code_lines
         yield self._edus
         yield from self._words
-        yield Rank(
-            "characters", self._clusters, np.broadcast_to(90.0, self._clusters.shape)
-        )
-        yield Rank(
-            "characters", self._everywhere, np.broadcast_to(100.0, self._whole.shape)
-        )
+        yield Rank("characters", self._clusters, np.broadcast_to(90.0, self._clusters.shape))
+        yield Rank("characters", self._everywhere, np.broadcast_to(100.0, self._whole.shape))
 
     @cached_property
     def _everywhere(self) -> np.ndarray:

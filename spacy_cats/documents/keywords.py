@@ -8,7 +8,51 @@ from spacy.tokens import Span
 
 # Speech is full of words that no stop list has.
 _FILLERS = frozenset(
-    ["actually", "basically", "cause", "course", "disfmarker", "going", "gonna", "good", "got", "gotta", "guess", "hmm", "huh", "kay", "kind", "know", "let", "like", "little", "look", "lot", "maybe", "mean", "need", "okay", "probably", "right", "said", "sort", "stuff", "sure", "thing", "things", "think", "uhm", "umm", "vocalsound", "wanna", "want", "way", "yeah", "yep", "yes"]
+    [
+        "actually",
+        "basically",
+        "cause",
+        "course",
+        "disfmarker",
+        "going",
+        "gonna",
+        "good",
+        "got",
+        "gotta",
+        "guess",
+        "hmm",
+        "huh",
+        "kay",
+        "kind",
+        "know",
+        "let",
+        "like",
+        "little",
+        "look",
+        "lot",
+        "maybe",
+        "mean",
+        "need",
+        "okay",
+        "probably",
+        "right",
+        "said",
+        "sort",
+        "stuff",
+        "sure",
+        "thing",
+        "things",
+        "think",
+        "uhm",
+        "umm",
+        "vocalsound",
+        "wanna",
+        "want",
+        "way",
+        "yeah",
+        "yep",
+        "yes",
+    ]
 )
 
 
@@ -32,9 +76,7 @@ def keywords(parts: Sequence[Sequence[str]], count: int = 4) -> list[list[str]]:
     overall = Counter(term for part in parts for term in part)
     chosen = []
     for here in counts:
-        weights = {
-            term: math.log1p(n) * n / (overall[term] + 1) for term, n in here.items()
-        }
+        weights = {term: math.log1p(n) * n / (overall[term] + 1) for term, n in here.items()}
         stems: dict[str, str] = {}
         for term in sorted(weights, key=weights.__getitem__, reverse=True):
             stems.setdefault(term[:5].removesuffix("s"), term)

@@ -31,9 +31,7 @@ def render(doc: Doc, *, title: str = "Text structure") -> Page:
     threshold = 0.5
     if groups.sentences_key(groups.SEGMENTS) in doc.spans:
         sentences = groups.scored_sentences(doc)
-        scores = dict(
-            zip((s.start for s in sentences), sentences.attrs["scores"], strict=True)
-        )
+        scores = dict(zip((s.start for s in sentences), sentences.attrs["scores"], strict=True))
         threshold = sentences.attrs["settings"]["threshold"]
     starts = sorted({*scores, *(segment.start for segment in segments)})
     markup = list(_token_markup(doc))

@@ -57,9 +57,7 @@ def read(
     if format is not None and _SUFFIXES.get(f".{format}", format) not in FORMATS:
         raise CatsError(f"Unknown format {format!r}. Use one of: {', '.join(FORMATS)}.")
     if isinstance(source, str) and "\n" in source:
-        raise CatsError(
-            "read takes a path, not a text. Use nlp(text), or io.StringIO(text)."
-        )
+        raise CatsError("read takes a path, not a text. Use nlp(text), or io.StringIO(text).")
     if isinstance(source, str | PathLike):
         name = str(source)
         if format is None and format_suffix(name) in _LAYOUT_SUFFIXES:
@@ -78,11 +76,7 @@ def read(
         return _from_cues(_TIMED[format](text, name), nlp)
     doc = nlp.tokenizer(text)  # unlike make_doc, this takes a whole book
     if format == "markdown":
-        blocks = [
-            block[:3]
-            for block in markdown.blocks(text)
-            if block.label != markdown.PARAGRAPH
-        ]
+        blocks = [block[:3] for block in markdown.blocks(text) if block.label != markdown.PARAGRAPH]
         doc.spans[groups.STRUCTURE] = _spans(doc, blocks)
     return doc
 
@@ -94,9 +88,7 @@ def _recognise(name: str, text: str) -> str:
 
 def _spans(doc: Doc, blocks: list[tuple[str, int, int]]) -> list[Span]:
     words = Words(doc)
-    ranges = np.searchsorted(
-        words.start_chars, [block[1:] for block in blocks]
-    ).reshape(-1, 2)
+    ranges = np.searchsorted(words.start_chars, [block[1:] for block in blocks]).reshape(-1, 2)
     return [
         Span(doc, words.tokens[first], words.tokens[end - 1] + 1, label)
         for (label, _, _), (first, end) in zip(blocks, ranges, strict=True)

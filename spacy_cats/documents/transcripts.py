@@ -46,9 +46,7 @@ def read_srt(text: str, name: str) -> list[Cue]:
 
 def read_vtt(text: str, name: str) -> list[Cue]:
     # Auto-captions open a cue with a line of one space, where the parser would end it.
-    text = re.sub(
-        r"(-->.*\n)[ \t]+\n(?=\S)(?!(?:.*\n)?.*-->)", r"\1", LINE_END.sub("\n", text)
-    )
+    text = re.sub(r"(-->.*\n)[ \t]+\n(?=\S)(?!(?:.*\n)?.*-->)", r"\1", LINE_END.sub("\n", text))
     try:
         captions = webvtt.from_string(text.lstrip()).captions
     except (
@@ -61,9 +59,7 @@ def read_vtt(text: str, name: str) -> list[Cue]:
         ) from None
     timings = re.findall(r"(?m)^[ \t]*\d[\d:.,]*[ \t]*-->.*", text)
     if len(timings) > len(captions):  # the parser passes over what it cannot read
-        odd = next(
-            (line for line in timings if "," in line.partition(">")[0]), timings[-1]
-        )
+        odd = next((line for line in timings if "," in line.partition(">")[0]), timings[-1])
         raise CatsError(
             f"{name}: only {len(captions)} of {len(timings)} cues are valid WebVTT. Each "
             f"needs a blank line before it and times like 00:01:02.500; see {odd[:40]!r}."
@@ -77,9 +73,7 @@ def read_vtt(text: str, name: str) -> list[Cue]:
         parts = [None, *_VOICE.split(caption.raw_text)]
         for speaker, markup in zip(parts[::2], parts[1::2], strict=True):
             spoken = html.unescape(_VTT_TAG.sub("", markup))
-            cues.append(
-                Cue(spoken, start, end, speaker and html.unescape(speaker).strip())
-            )
+            cues.append(Cue(spoken, start, end, speaker and html.unescape(speaker).strip()))
     return _unroll(cues)
 
 
@@ -89,20 +83,14 @@ def _unroll(cues: Iterable[Cue]) -> list[Cue]:
     shown: list[str] = []
     shown_until, speaker, rolling = -math.inf, None, False
     for cue in (cue for cue in cues if cue.text.strip()):
-        lines = [
-            " ".join(line.split()) for line in cue.text.split("\n") if line.strip()
-        ]
+        lines = [" ".join(line.split()) for line in cue.text.split("\n") if line.strip()]
         repeated = max(
-            n
-            for n in range(min(len(lines), 9) + 1)
-            if lines[:n] == shown[len(shown) - n :]
+            n for n in range(min(len(lines), 9) + 1) if lines[:n] == shown[len(shown) - n :]
         )
         if cue.speaker != speaker or cue.start - shown_until > (5 if rolling else 0.25):
             repeated = 0
         # A cue that only repeats another is somebody saying it twice, unless the file rolls.
-        rolling |= repeated > 0 and (
-            repeated < len(lines) or cue.end - cue.start < _FLASH
-        )
+        rolling |= repeated > 0 and (repeated < len(lines) or cue.end - cue.start < _FLASH)
         if fresh := lines[repeated if rolling else 0 :]:
             kept.append(cue._replace(text=" ".join(fresh)))
         shown, shown_until, speaker = lines, cue.end, cue.speaker
@@ -113,9 +101,7 @@ def read_whisper(text: str, name: str) -> list[Cue]:
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
-        raise CatsError(
-            f"{name}, line {error.lineno}: not valid JSON: {error.msg}."
-        ) from None
+        raise CatsError(f"{name}, line {error.lineno}: not valid JSON: {error.msg}.") from None
     records = data.get("segments") if isinstance(data, dict) else data
     if not isinstance(records, list):
         raise CatsError(

@@ -14,9 +14,7 @@ from ..core.words import Passages
 
 _MAX_WORD_CHARS = 40
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u303f\u30fc\uff00-\uffef]"
-_JOINS_LEFT = regex.compile(
-    rf"[-/.,;:!?%)\]}}”»…]+$|(?i:n't|'(s|d|m|re|ve|ll))$|{_UNSPACED}"
-)
+_JOINS_LEFT = regex.compile(rf"[-/.,;:!?%)\]}}”»…]+$|(?i:n't|'(s|d|m|re|ve|ll))$|{_UNSPACED}")
 _JOINS_RIGHT = regex.compile(rf"[-/(\[{{“«¿¡$£]$|\w+'$|.*{_UNSPACED}$")
 
 
@@ -52,17 +50,11 @@ def build_frozen_words(
     )
 
 
-def _forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Floats2d, Callable]:
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
     frozen = model.attrs["frozen"]
     loaded = frozen.load()
-    passages = [
-        running_text(words.texts(*span)) for words, ranges in texts for span in ranges
-    ]
-    encodings = loaded.tokenizer.encode_batch(
-        [t for t, _ in passages], add_special_tokens=False
-    )
+    passages = [running_text(words.texts(*span)) for words, ranges in texts for span in ranges]
+    encodings = loaded.tokenizer.encode_batch([t for t, _ in passages], add_special_tokens=False)
     windows, wanted = [], []
     for (_, starts), encoding in zip(passages, encodings, strict=True):
         ids = encoding.ids or [loaded.padding]
@@ -85,6 +77,4 @@ def _forward(
         for ids, rows in zip(windows, wanted, strict=True)
     ]
     features = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
-    return model.ops.asarray2f(
-        features.reshape(-1, model.get_dim("nO"))
-    ), lambda gradient: []
+    return model.ops.asarray2f(features.reshape(-1, model.get_dim("nO"))), lambda gradient: []

@@ -39,9 +39,7 @@ def build_tony(
     a hidden layer of that size comes between the vectors and the BiLSTM.
     """
     check_sizes(char_width=char_width, hidden_width=hidden_width, depth=depth)
-    check_sizes(
-        char_filters=char_filters or None, projection_width=projection_width or None
-    )
+    check_sizes(char_filters=char_filters or None, projection_width=projection_width or None)
     check_shares(dropout=dropout)
     check_window(window, margin)
     encoder = over_words(tok2vec, width)
@@ -79,25 +77,19 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
 
 def _spell(words: list[str]) -> list[bytes]:
     edges = (w if len(w) <= 2 * _EDGE else w[:_EDGE] + w[-_EDGE:] for w in words)
-    padded = (
-        f"\x02{word.translate(_PLAIN)}\x03".ljust(2 * _EDGE + 2, "\0") for word in edges
-    )
+    padded = (f"\x02{word.translate(_PLAIN)}\x03".ljust(2 * _EDGE + 2, "\0") for word in edges)
     return [word.encode("utf-32-le") for word in padded]
 
 
 _spellings = TypeCache(_spell)
 
 
-def _forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Any, Callable]:
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     orths: list[int] = []
     windows = []
     for words, ranges in texts:
         for start, end in ranges:
-            windows += overlapping(
-                len(orths), len(orths) + end - start, *model.attrs["window"]
-            )
+            windows += overlapping(len(orths), len(orths) + end - start, *model.attrs["window"])
             orths += words.orths[start:end]
     distinct, types = np.unique(np.array(orths, np.uint64), return_inverse=True)
     spelled = _spellings(distinct.tolist(), texts[0].words.strings)

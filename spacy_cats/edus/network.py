@@ -42,15 +42,11 @@ class Tagger(nn.Module):
         super().__init__()
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("deviation", torch.ones(width))
-        self.chars = (
-            CharacterFilters(char_width, char_filters) if char_filters else None
-        )
+        self.chars = CharacterFilters(char_width, char_filters) if char_filters else None
         self.dropout = FastDropout(dropout)
         self.projection: nn.Module = nn.Identity()
         if projection_width:
-            self.projection = nn.Sequential(
-                nn.Linear(width, projection_width), nn.GELU()
-            )
+            self.projection = nn.Sequential(nn.Linear(width, projection_width), nn.GELU())
         input_width = (projection_width or width) + char_filters
         self.input_dropout = FastDropout(dropout if projection_width else 0)
         self.lstm = BiLSTM(input_width, hidden_width, depth=depth, dropout=dropout)
@@ -66,22 +62,16 @@ class Tagger(nn.Module):
         """
         spelling = self.chars(chars) if self.chars else None
         logits, places = [], []
-        for batch in batches_by_length(
-            [w.end - w.start for w in windows], _BATCH_WORDS
-        ):
+        for batch in batches_by_length([w.end - w.start for w in windows], _BATCH_WORDS):
             bounds = torch.tensor([windows[i] for i in batch], device=vectors.device)
             start, end, keep_start, keep_end = bounds.T[:, :, None]
-            index = start + torch.arange(
-                int((end - start).max()), device=vectors.device
-            )
+            index = start + torch.arange(int((end - start).max()), device=vectors.device)
             rows = torch.minimum(index, end - 1).flatten()
             x = (vectors.index_select(0, rows) - self.mean) / self.deviation
             x = self.projection(self.input_dropout(x))
             if spelling is not None:
                 x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)
-            states = self.lstm(
-                self.dropout(x).view(*index.shape, -1), (end - start)[:, 0]
-            )
+            states = self.lstm(self.dropout(x).view(*index.shape, -1), (end - start)[:, 0])
             kept = (index >= keep_start) & (index < keep_end)
             logits.append(self.output(self.dropout(states))[kept])
             places.append(index[kept])
@@ -97,12 +87,8 @@ class BagEmbedding(nn.Module):
         self.dropout = dropout
 
     def forward(self, ids: Tensor, counts: Tensor) -> Tensor:
-        bags = nn.functional.embedding_bag(
-            ids, self.table, counts.cumsum(0) - counts, mode="sum"
-        )
+        bags = nn.functional.embedding_bag(ids, self.table, counts.cumsum(0) - counts, mode="sum")
         scale = counts.clamp(min=1).rsqrt()
-        if (
-            self.training
-        ):  # whole words drop out, so spelling and context must learn too
+        if self.training:  # whole words drop out, so spelling and context must learn too
             scale = scale * (torch.rand_like(scale) >= self.dropout)
         return bags * scale[:, None]

@@ -24,9 +24,7 @@ class Tagged(NamedTuple):
 
 
 class EduSegmenter(SpanPipe):
-    def __init__(
-        self, nlp: Language, name: str, *, use_sentences: bool, **settings: Any
-    ) -> None:
+    def __init__(self, nlp: Language, name: str, *, use_sentences: bool, **settings: Any) -> None:
         super().__init__(nlp, name, **settings)
         self.use_sentences = use_sentences
         self.scheme = SCHEMES[self.task]
@@ -44,18 +42,12 @@ class EduSegmenter(SpanPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Tagged]:
         self._ready()
-        texts = [
-            self._passages(words, words.sentence_mask()) for words in map(Words, docs)
-        ]
+        texts = [self._passages(words, words.sentence_mask()) for words in map(Words, docs)]
         logits = np.zeros((0, 3), dtype=np.float32)
         if filled := [passages for passages in texts if passages.ranges]:
             logits = to_numpy(self.model.predict(filled))
-        probabilities = (
-            torch.from_numpy(logits[:, : self.scheme.n_labels]).softmax(1).numpy()
-        )
-        parts = np.split(
-            probabilities, np.cumsum([len(p.words) for p in texts], dtype=int)
-        )
+        probabilities = torch.from_numpy(logits[:, : self.scheme.n_labels]).softmax(1).numpy()
+        parts = np.split(probabilities, np.cumsum([len(p.words) for p in texts], dtype=int))
         return list(map(Tagged, texts, parts))
 
     def set_annotations(
@@ -103,9 +95,7 @@ class EduSegmenter(SpanPipe):
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
         # A listener must be given every Doc of the batch, labelled or not.
         if self.model.layers[0].name != "spacy_cats.over_words":
-            examples = [
-                example for example in examples if self.gold(example) is not None
-            ]
+            examples = [example for example in examples if self.gold(example) is not None]
         texts = list(map(self._sample, examples))
         if not any(passages.ranges for passages in texts):
             return

@@ -31,9 +31,7 @@ class Scheme:
         """Whether the spans cover the text, so that only their starts matter."""
         return self.label == groups.EDU
 
-    def decode(
-        self, probabilities: np.ndarray, threshold: float, breaks: np.ndarray
-    ) -> np.ndarray:
+    def decode(self, probabilities: np.ndarray, threshold: float, breaks: np.ndarray) -> np.ndarray:
         """A label for each word. No span runs on across one of the `breaks`."""
         marked = 1 - probabilities[:, OUTSIDE] > threshold
         if self.covers:
@@ -54,10 +52,7 @@ class Scheme:
         """Spans from a label for each token, exactly as the corpus has them."""
         if self.covers:
             return groups.partition(doc, np.flatnonzero(labels), self.label)
-        return [
-            Span(doc, start, end, self.label)
-            for start, end in bio_ranges(np.array(labels))
-        ]
+        return [Span(doc, start, end, self.label) for start, end in bio_ranges(np.array(labels))]
 
     def encode(self, n_words: int, ranges: Iterable[tuple[int, int]]) -> np.ndarray:
         labels = np.zeros(n_words + 1, dtype=np.int64)

@@ -34,9 +34,7 @@ def score_spans(
             continue
         words = Words(example.reference)
         gold = _marks(words, gold_spans, task)
-        found = _marks(
-            Words(example.predicted), example.predicted.spans.get(spans_key, ()), task
-        )
+        found = _marks(Words(example.predicted), example.predicted.spans.get(spans_key, ()), task)
         overall.score_set(found, gold)
         n_scored += 1
         if task == groups.EDUS and (sentences := words.sentence_mask()) is not None:
@@ -44,10 +42,7 @@ def score_spans(
             inside.score_set(found - starts, gold - starts)
             n_with_sentences += 1
     values = {"p": overall.precision, "r": overall.recall, "f": overall.fscore}
-    scores = {
-        f"spans_{task}_{key}": value if n_scored else None
-        for key, value in values.items()
-    }
+    scores = {f"spans_{task}_{key}": value if n_scored else None for key, value in values.items()}
     if task == groups.EDUS:
         scores["edus_inside_f"] = inside.fscore if n_with_sentences else None
     return scores

@@ -19,16 +19,10 @@ def _default_pipeline() -> Language:
     return nlp
 
 
-def chunk_text(
-    text: str, nlp: Language | None, format: str, **limits: Any
-) -> list[Chunk]:
+def chunk_text(text: str, nlp: Language | None, format: str, **limits: Any) -> list[Chunk]:
     """Offsets index `text`. Chunks of whitespace alone are of no use to an index."""
     nlp = nlp or _default_pipeline()
     # These would be dropped or refused. Spaces in their place keep the offsets right.
     blanked = text.replace("\ufeff", " ").replace("\0", " ")
     chunks = chunk(nlp(read(io.StringIO(blanked), nlp, format=format)), **limits)
-    return [
-        replace(c, text=text[c.start_char : c.end_char])
-        for c in chunks
-        if c.text.strip()
-    ]
+    return [replace(c, text=text[c.start_char : c.end_char]) for c in chunks if c.text.strip()]

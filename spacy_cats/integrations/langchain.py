@@ -26,15 +26,11 @@ class CatsTextSplitter(TextSplitter):
         **kwargs: Any,
     ) -> None:
         check_limits(chunk_size, chunk_overlap, min_size)
-        super().__init__(
-            chunk_size, chunk_overlap, add_start_index=add_start_index, **kwargs
-        )
+        super().__init__(chunk_size, chunk_overlap, add_start_index=add_start_index, **kwargs)
         self._min_size, self._format, self._nlp = min_size, format, nlp
 
     @classmethod
-    def from_huggingface_tokenizer(
-        cls, tokenizer: Any, **kwargs: Any
-    ) -> "CatsTextSplitter":
+    def from_huggingface_tokenizer(cls, tokenizer: Any, **kwargs: Any) -> "CatsTextSplitter":
         """Unlike LangChain's own, this counts the special tokens."""
         return cls(length_function=tokenizer, **kwargs)
 

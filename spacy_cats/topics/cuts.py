@@ -35,15 +35,11 @@ class CutSettings:
 
 
 def log_odds(probabilities: Sequence[float] | np.ndarray | float) -> np.ndarray:
-    clipped = np.clip(
-        np.asarray(probabilities, dtype=float), EPSILON / 2, 1 - EPSILON / 2
-    )
+    clipped = np.clip(np.asarray(probabilities, dtype=float), EPSILON / 2, 1 - EPSILON / 2)
     return np.log(clipped / (1 - clipped))
 
 
-def choose_cuts(
-    scores: Sequence[float] | np.ndarray, settings: CutSettings
-) -> list[int]:
+def choose_cuts(scores: Sequence[float] | np.ndarray, settings: CutSettings) -> list[int]:
     """The sentences that start a segment, the first included.
 
     A score of 1 is always a cut and a score of 0 never. After that come, in order:

@@ -32,9 +32,7 @@ def build_frozen_sentences(
     )
 
 
-def _forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Floats2d, Callable]:
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
     frozen, limit = model.attrs["frozen"], model.attrs["max_pieces"]
     sentences = [
         (words, start, min(end, start + 4 * limit))
@@ -48,17 +46,12 @@ def _forward(
     ]
 
     def compute(encoder: Encoder, indices: list[int]) -> list[np.ndarray]:
-        strings = [
-            words.join(start, end)
-            for words, start, end in (sentences[i] for i in indices)
-        ]
+        strings = [words.join(start, end) for words, start, end in (sentences[i] for i in indices)]
         pieces = encoder.tokenizer.encode_batch_fast(strings, add_special_tokens=False)
         vectors = np.zeros((len(indices), model.get_dim("nO")), dtype=np.float32)
         for i, states in encoder.run([p.ids[:limit] for p in pieces], frozen.layers):
             if len(states):
-                vectors[i] = torch.cat(
-                    [states[:, : frozen.width].mean(0), states[0]]
-                ).numpy()
+                vectors[i] = torch.cat([states[:, : frozen.width].mean(0), states[0]]).numpy()
         return list(vectors)
 
     rows = frozen.features(f"sentences{limit}", keys, compute)

@@ -15,6 +15,7 @@ class Gold(NamedTuple):
     words: Words
     sentences: np.ndarray  # the first word of each
     boundaries: np.ndarray  # whether each sentence starts a segment
+    boundary_weight: float  # in the loss
 
 
 def read_gold(doc: Doc, segments: Iterable[Span]) -> Gold:
@@ -23,7 +24,8 @@ def read_gold(doc: Doc, segments: Iterable[Span]) -> Gold:
     starts = words.ranges(segments)[:, 0]
     source = "doc" if doc.has_annotation("SENT_START") else "own"
     sentences = np.union1d(find_sentences(words, source), starts)  # type: ignore[arg-type]
-    return Gold(words, sentences, np.isin(sentences, starts) | (sentences == 0))
+    weight = getattr(segments, "attrs", {}).get("boundary_weight", 1.0)
+    return Gold(words, sentences, np.isin(sentences, starts) | (sentences == 0), weight)
 
 
 def paragraph_breaks(words: Words, sentences: np.ndarray) -> np.ndarray:

@@ -8,14 +8,14 @@ _TEMPERATURE = 0.08
 _MAX_ANCHORS = 1024
 
 
-def segmentation_loss(odds: Tensor, *, labels: Tensor) -> Tensor:
-    """The negative log-likelihood. A label of -1 is not counted."""
+def segmentation_loss(odds: Tensor, *, labels: Tensor, weights: Tensor) -> Tensor:
+    """The negative log-likelihood. A label of -1 is not counted; `weights` scale a 1."""
     known = (labels >= 0).to(odds)
     targets = labels.to(odds).clamp(min=0)
-    total = functional.binary_cross_entropy_with_logits(
-        odds, targets, known, reduction="sum"
+    each = functional.binary_cross_entropy_with_logits(odds, targets, reduction="none")
+    return (each * known * torch.where(targets > 0, weights.to(odds), 1)).sum() / known.sum().clamp(
+        min=1
     )
-    return total / known.sum().clamp(min=1)
 
 
 def coherence_loss(scores: Tensor, *, margin: float) -> Tensor:
@@ -35,12 +35,8 @@ def neighbour_loss(vectors: Tensor, *, segments: Tensor) -> Tensor:
     paired = functional.pad(segments, (0, 3), value=-1)[partners] == segments[anchors]
     anchors, partners = anchors[paired][:_MAX_ANCHORS], partners[paired][:_MAX_ANCHORS]
     unit = functional.normalize(vectors)
-    scores = (
-        unit.index_select(0, anchors) @ unit.index_select(0, partners).T / _TEMPERATURE
-    )
+    scores = unit.index_select(0, anchors) @ unit.index_select(0, partners).T / _TEMPERATURE
     allies = (segments[anchors, None] == segments[anchors]).fill_diagonal_(False)
     answers = torch.arange(len(anchors), device=vectors.device)
-    total = functional.cross_entropy(
-        scores.masked_fill(allies, -1e4), answers, reduction="sum"
-    )
+    total = functional.cross_entropy(scores.masked_fill(allies, -1e4), answers, reduction="sum")
     return total / max(len(anchors), 1)

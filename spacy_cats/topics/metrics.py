@@ -44,17 +44,13 @@ def score(
     pairs = list(zip(golds, founds, strict=True))
     if convention == "ours":
         k = k or window_size(golds)
-    counts = np.array(
-        [probe_errors(g, f, k or window_size([g])) for g, f in pairs], dtype=float
-    )
+    counts = np.array([probe_errors(g, f, k or window_size([g])) for g, f in pairs], dtype=float)
     counts = counts[counts[:, 0] > 0]
     pk = windowdiff = None
     if len(counts):
         weights = None if convention == "ours" else counts[:, 0]
         pk, windowdiff = np.average(counts[:, 1:] / counts[:, :1], 0, weights).tolist()
-    gold, found = (
-        np.concatenate([doc[1:] for doc in docs]) for docs in (golds, founds)
-    )
+    gold, found = (np.concatenate([doc[1:] for doc in docs]) for docs in (golds, founds))
     right, n_gold, n_found = (
         int((gold & found).sum()),
         int(gold.sum()),

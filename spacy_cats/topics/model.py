@@ -124,9 +124,7 @@ def build_hierarchical_bilstm(
     network = SentenceBiLSTM(
         encoder.get_dim("nO"), hidden_width=hidden_width, depth=depth, dropout=dropout
     )
-    return _assemble(
-        encoder, network, Regime(snippet_size=snippet_size, stride=snippet_size // 2)
-    )
+    return _assemble(encoder, network, Regime(snippet_size=snippet_size, stride=snippet_size // 2))
 
 
 def topic_width(encoder: Model) -> int:
@@ -165,9 +163,12 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Outputs, Calla
     def backprop(gradients: Outputs) -> Any:
         """Any of the gradients may be None."""
         gradient = network_backprop(gradients.odds, gradients.coherence)
-        if learns:
-            encoder_backprop(
-                gradient if gradients.vectors is None else gradient + gradients.vectors
-            )
+        if not learns:
+            return
+        if model.attrs["regime"].neighbour_weight:
+            # Only the neighbour loss shapes the topic vectors: the others overfit them.
+            width, given = topic_width(encoder), gradients.vectors
+            gradient[:, :width] = 0 if given is None else given[:, :width]
+        encoder_backprop(gradient)
 
     return Outputs(odds, coherence, vectors), backprop

@@ -23,14 +23,10 @@ class SnippetNetwork(nn.Module):
     def prepare(self, vectors: Tensor) -> list[Tensor]:
         return [vectors]
 
-    def read(
-        self, parts: list[Tensor], mask: Tensor, breaks: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def read(self, parts: list[Tensor], mask: Tensor, breaks: Tensor) -> tuple[Tensor, Tensor]:
         raise NotImplementedError
 
-    def forward(
-        self, vectors: Tensor, snippets: Tensor, breaks: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, vectors: Tensor, snippets: Tensor, breaks: Tensor) -> tuple[Tensor, Tensor]:
         """Boundary log-odds (snippets, size) and coherence scores (snippets,).
 
         vectors: (sentences, width). snippets: (snippets, size), rows of `vectors`,
@@ -116,15 +112,9 @@ class SentenceTransformer(SnippetNetwork):
             topic,
             functional.normalize(self.compared(dense)),
         ]
-        return (
-            [*parts, functional.normalize(lexical.detach())]
-            if self.lexical_width
-            else parts
-        )
+        return [*parts, functional.normalize(lexical.detach())] if self.lexical_width else parts
 
-    def read(
-        self, parts: list[Tensor], mask: Tensor, breaks: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def read(self, parts: list[Tensor], mask: Tensor, breaks: Tensor) -> tuple[Tensor, Tensor]:
         x, *compared = parts
         n_snippets, size = mask.shape
         bias: Tensor | float = 0.0
@@ -133,17 +123,11 @@ class SentenceTransformer(SnippetNetwork):
         if compared:
             grams = [similarity.cosines(part) for part in compared]
             gram = torch.stack([*grams, similarity.centred(grams[0], mask)], dim=1)
-            x = (
-                x
-                + self.features(4 * similarity.boundary_features(gram))
-                * mask[:, :, None]
-            )
+            x = x + self.features(4 * similarity.boundary_features(gram)) * mask[:, :, None]
             padded = functional.pad(x, (0, 0, 1, 1))
             x = x + self.neighbours(torch.cat([padded[:, :-2], padded[:, 2:]], dim=-1))
             bias = functional.pad(self._attention_bias(gram), (1, 0, 1, 0))
-        x = torch.cat(
-            [self.snippet_token.expand(n_snippets, 1, -1), x + self.positions[:size]], 1
-        )
+        x = torch.cat([self.snippet_token.expand(n_snippets, 1, -1), x + self.positions[:size]], 1)
         states = self.transformer(x, functional.pad(mask, (1, 0), value=True), bias)
         logits = self.boundary(states[:, 1:])
         return logits[..., 0] - logits[..., 1], self.coherence(states[:, 0])[:, 0]
@@ -151,9 +135,7 @@ class SentenceTransformer(SnippetNetwork):
     def _attention_bias(self, gram: Tensor) -> Tensor:
         here = torch.arange(gram.shape[-1], device=gram.device)
         steps = here[None, :] - here[:, None] + len(self.positions) - 1
-        by_cosine = (self.attention_by_cosine @ gram.flatten(2)).unflatten(
-            2, gram.shape[2:]
-        )
+        by_cosine = (self.attention_by_cosine @ gram.flatten(2)).unflatten(2, gram.shape[2:])
         # Scaled up so that Adam's small steps can move them far enough.
         return 10 * (by_cosine + self.attention_by_distance[:, steps])
 
@@ -161,15 +143,11 @@ class SentenceTransformer(SnippetNetwork):
 class SentenceBiLSTM(SnippetNetwork):
     """The second level of Koshorek et al. (2018). It has no coherence head."""
 
-    def __init__(
-        self, input_width: int, *, hidden_width: int, depth: int, dropout: float
-    ) -> None:
+    def __init__(self, input_width: int, *, hidden_width: int, depth: int, dropout: float) -> None:
         super().__init__()
         self.lstm = BiLSTM(input_width, hidden_width, depth=depth, dropout=dropout)
         self.boundary = nn.Linear(2 * hidden_width, 1)
 
-    def read(
-        self, parts: list[Tensor], mask: Tensor, breaks: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def read(self, parts: list[Tensor], mask: Tensor, breaks: Tensor) -> tuple[Tensor, Tensor]:
         odds = self.boundary(self.lstm(parts[0], mask.sum(1)))[..., 0]
         return odds, odds.new_zeros(len(odds))

@@ -84,9 +84,7 @@ class TextSegmenter(SpanPipe):
         lengths = [len(passages.ranges) for passages in texts]
         snippets, owners = slide(lengths, regime.snippet_size, regime.stride)
         outputs = self.model.predict(Batch(texts, snippets, breaks[snippets]))
-        probabilities = (
-            torch.from_numpy(to_numpy(outputs.odds)).double().sigmoid().numpy()
-        )
+        probabilities = torch.from_numpy(to_numpy(outputs.odds)).double().sigmoid().numpy()
         scores = average(probabilities, snippets).clip(EPSILON, 1 - EPSILON)
         coherence = average(to_numpy(outputs.coherence), owners).tolist()
         return zip(
@@ -101,9 +99,7 @@ class TextSegmenter(SpanPipe):
         scores: Sequence[Scored],
         threshold: float | None = None,
     ) -> None:
-        settings = replace(
-            self.cuts, threshold=self.threshold if threshold is None else threshold
-        )
+        settings = replace(self.cuts, threshold=self.threshold if threshold is None else threshold)
         for doc, scored in zip(docs, scores, strict=True):
             starts = scored.words.start_tokens(scored.sentences)
             final = apply_structure(scored.words, scored.sentences, scored.scores)
@@ -120,15 +116,11 @@ class TextSegmenter(SpanPipe):
         return len(self.gold(example) or ()) > 1
 
     def _sample(self, example: Example) -> Passages:
-        words, sentences, _ = read_gold(example.reference, ())
+        words, sentences, *_ = read_gold(example.reference, ())
         return Passages.from_starts(words, sentences)
 
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
-        golds = [
-            read_gold(eg.reference, spans)
-            for eg in examples
-            if (spans := self.gold(eg))
-        ]
+        golds = [read_gold(eg.reference, spans) for eg in examples if (spans := self.gold(eg))]
         if golds := [gold for gold in golds if len(gold.words)]:
             losses[self.name] += backprop_segmentation(self.model, golds)
             if self.model.attrs["regime"].coherence:

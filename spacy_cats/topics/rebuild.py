@@ -21,7 +21,7 @@ class Sentence(NamedTuple):
 
 def take_apart(doc: Doc, segments: Sequence[Span]) -> list[list[Sentence]]:
     """The sentences of each segment."""
-    words, starts, boundaries = read_gold(doc, segments)
+    words, starts, boundaries, _ = read_gold(doc, segments)
     spaced, breaks = words.spaced.tolist(), (words.line_ends[starts] > 1).tolist()
     sentences = [
         Sentence(words.orths[start:end], spaced[start + 1 : end], opens)
@@ -33,9 +33,7 @@ def take_apart(doc: Doc, segments: Sequence[Span]) -> list[list[Sentence]]:
     return [sentences[start:end] for start, end in pairwise(bounds)]
 
 
-def put_together(
-    vocab: Vocab, segments: Sequence[Sequence[Sentence]], *, paragraphs: bool
-) -> Doc:
+def put_together(vocab: Vocab, segments: Sequence[Sequence[Sentence]], *, paragraphs: bool) -> Doc:
     """Joins sentences by one space or, with `paragraphs`, by the blank lines they had."""
     blank_line = vocab["\n\n"].orth
     orths: list[int] = []

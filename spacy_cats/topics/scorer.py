@@ -26,9 +26,7 @@ def segmentations(
         if not spans or not len((gold := read_gold(example.reference, spans)).words):
             continue
         words = Words(example.predicted)
-        cuts = words.offsets[
-            words.ranges(example.predicted.spans.get(spans_key, ()))[:, 0]
-        ]
+        cuts = words.offsets[words.ranges(example.predicted.spans.get(spans_key, ()))[:, 0]]
         edges = gold.words.offsets[np.append(gold.sentences, len(gold.words))]
         nearest = np.searchsorted((edges[:-1] + edges[1:]) / 2, cuts)
         golds.append(gold.boundaries)
@@ -36,9 +34,7 @@ def segmentations(
     return golds, founds
 
 
-def score_segments(
-    examples: Iterable[Example], *, spans_key: str, **_: Any
-) -> dict[str, Any]:
+def score_segments(examples: Iterable[Example], *, spans_key: str, **_: Any) -> dict[str, Any]:
     golds, founds = segmentations(examples, spans_key)
     _k, pk, windowdiff, precision, recall, f1 = (
         metrics.score(golds, founds) if golds else [None] * 6

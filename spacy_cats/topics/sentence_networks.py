@@ -23,9 +23,7 @@ class TokenNetwork(nn.Module):
         batches, outputs = zip(*self._read_batches(vectors, lengths), strict=True)
         return torch.cat(outputs)[torch.cat(batches).argsort()]
 
-    def _read_batches(
-        self, vectors: Tensor, lengths: Tensor
-    ) -> Iterator[tuple[Tensor, Tensor]]:
+    def _read_batches(self, vectors: Tensor, lengths: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
         firsts = lengths.cumsum(0) - lengths
         for indices in batches_by_length(lengths.tolist(), _BATCH_TOKENS):
             batch = torch.tensor(indices, device=vectors.device)
@@ -56,18 +54,14 @@ class TokenTransformer(TokenNetwork):
 
     def read(self, x: Tensor, mask: Tensor) -> Tensor:
         x = torch.cat([self.start_token.expand(len(x), 1, -1), x], dim=1)
-        x = torch.cat(
-            [x, self.positions[:, : x.shape[1]].expand(len(x), -1, -1)], dim=2
-        )
+        x = torch.cat([x, self.positions[:, : x.shape[1]].expand(len(x), -1, -1)], dim=2)
         return self.transformer(x, functional.pad(mask, (1, 0), value=True))[:, 0]
 
 
 class TokenBiLSTM(TokenNetwork):
     """The first level of Koshorek et al. (2018): a BiLSTM, max-pooled."""
 
-    def __init__(
-        self, width: int, *, hidden_width: int, depth: int, dropout: float
-    ) -> None:
+    def __init__(self, width: int, *, hidden_width: int, depth: int, dropout: float) -> None:
         super().__init__()
         self.lstm = BiLSTM(width, hidden_width, depth=depth, dropout=dropout)
 
@@ -89,12 +83,13 @@ class StaticSentences(nn.Module):
         form_width: int,
         lexical_width: int,
         table_rate: float,
+        form_rate: float,
     ) -> None:
         super().__init__()
         self.topics = nn.Parameter(torch.zeros(n_pieces, width))
         self.forms = nn.Parameter(torch.zeros(n_pieces, form_width))
         self.lexical_width = lexical_width
-        self.rate_scales = {"topics": table_rate}
+        self.rate_scales = {"topics": table_rate, "forms": form_rate}
         self.width = width + (self.N_OPENING + 2) * form_width + 1 + lexical_width
 
     def forward(self, pieces: Tensor, lengths: Tensor) -> Tensor:
@@ -109,9 +104,7 @@ class StaticSentences(nn.Module):
         topic = functional.embedding_bag(local, topics, firsts, mode="sum")
         size = lengths[:, None].clamp(min=1)
         bag = functional.embedding_bag(local, forms, firsts, mode="sum") * size.rsqrt()
-        steps = torch.arange(self.N_OPENING, device=pieces.device).expand(
-            len(lengths), -1
-        )
+        steps = torch.arange(self.N_OPENING, device=pieces.device).expand(len(lengths), -1)
         steps = torch.cat([steps, size - 1], dim=1)
         real = steps < lengths[:, None]
         index = functional.pad(local + 1, (1, 0))[(firsts[:, None] + steps + 1) * real]
@@ -126,10 +119,7 @@ class StaticSentences(nn.Module):
         """Hashed counts: two sentences are near only if they share the very pieces."""
         hashes = pieces * 2654435761 % 4294967291
         cells = (
-            torch.repeat_interleave(lengths) * self.lexical_width
-            + hashes // 2 % self.lexical_width
+            torch.repeat_interleave(lengths) * self.lexical_width + hashes // 2 % self.lexical_width
         )
         counts = weights.new_zeros(len(lengths) * self.lexical_width)
-        return counts.index_add(0, cells, weights * (hashes % 2 * 2 - 1)).view(
-            len(lengths), -1
-        )
+        return counts.index_add(0, cells, weights * (hashes % 2 * 2 - 1)).view(len(lengths), -1)

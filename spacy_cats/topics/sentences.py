@@ -115,9 +115,7 @@ def _unwrapped_line_starts(words: Words) -> np.ndarray:
     return marked
 
 
-def _own_starts(
-    words: Words, kind_array: np.ndarray, line_starts: np.ndarray
-) -> np.ndarray:
+def _own_starts(words: Words, kind_array: np.ndarray, line_starts: np.ndarray) -> np.ndarray:
     after_stop = np.roll(kind_array & (STOP | COMMA) > 0, 1)
     items = (words.line_ends > 0) & (kind_array & (BULLET | NUMBER) > 0) & after_stop
     starts = (line_starts & (kind_array & LOWER == 0)) | items | (words.line_ends > 1)

@@ -33,15 +33,10 @@ def boundary_features(gram: Tensor) -> Tensor:
     offsets = torch.arange(-REACH, REACH + 1, device=gram.device)
     others = here[:, None] + offsets[offsets != 0]
     inside = (others >= 0) & (others < size)
-    near = (
-        gram.gather(-1, others.clamp(0, size - 1).expand(*gram.shape[:2], -1, -1))
-        * inside
-    )
+    near = gram.gather(-1, others.clamp(0, size - 1).expand(*gram.shape[:2], -1, -1)) * inside
 
     # The sum over any block of pairs is four look-ups in the table of running sums.
-    table = torch.nn.functional.pad(gram.cumsum(-1).cumsum(-2), (1, 0, 1, 0)).flatten(
-        -2
-    )
+    table = torch.nn.functional.pad(gram.cumsum(-1).cumsum(-2), (1, 0, 1, 0)).flatten(-2)
     blocks = torch.tensor(BLOCKS, device=gram.device)
     at = here[:, None].expand(-1, len(BLOCKS))
     low, high = (at - blocks).clamp(min=0), (at + blocks).clamp(max=size)
@@ -56,8 +51,7 @@ def boundary_features(gram: Tensor) -> Tensor:
 
     distance = here[None, :] - here[:, None]
     best = [
-        (gram * ((sign * distance > 0) & (distance.abs() <= 8))).max(-1).values
-        for sign in (-1, 1)
+        (gram * ((sign * distance > 0) & (distance.abs() <= 8))).max(-1).values for sign in (-1, 1)
     ]
     tightness = [before.sqrt() / blocks, after.sqrt() / blocks]
     features = torch.cat([near, across, *tightness, torch.stack(best, -1)], dim=-1)

@@ -8,9 +8,7 @@ import numpy as np
 UNKNOWN, NO_BREAK, PARAGRAPH_BREAK = 0, 1, 2
 
 
-def slide(
-    lengths: Sequence[int], size: int, stride: int
-) -> tuple[np.ndarray, np.ndarray]:
+def slide(lengths: Sequence[int], size: int, stride: int) -> tuple[np.ndarray, np.ndarray]:
     """Snippets over documents of these lengths, and the document of each.
 
     Sentences are numbered through all documents. A document's last snippet ends

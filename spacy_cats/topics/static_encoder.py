@@ -26,10 +26,12 @@ def build_static_sentences(
     form_width: int = 32,
     lexical_width: int = 512,
     table_rate: float = 1.0,
+    form_rate: float = 1.0,
 ) -> Model[list[Passages], Floats2d]:
     """The tables start from each piece passed alone through the encoder `name`.
 
-    The encoder is needed only for that. `table_rate` scales the topic table's rate.
+    The encoder is needed only for that. `table_rate` and `form_rate` scale the
+    learning rate for the topic table and the form table.
     """
     check_sizes(
         n_pieces=n_pieces,
@@ -43,6 +45,7 @@ def build_static_sentences(
         form_width=form_width,
         lexical_width=lexical_width,
         table_rate=table_rate,
+        form_rate=form_rate,
     )
     return Model(
         "spacy_cats.static_sentences",
@@ -72,18 +75,13 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
     width, form_width = model.attrs["topic_width"], model.attrs["form_width"]
     inputs = encoder.network.get_input_embeddings().weight[: pieces.n_pieces]
     state = {
-        "topics": principal_components(table, width)
-        * weights[:, None]
-        * width**0.5
-        / 2,
+        "topics": principal_components(table, width) * weights[:, None] * width**0.5 / 2,
         "forms": principal_components(inputs, form_width) * form_width**0.5 / 2,
     }
     shim_of(model).module.load_state_dict(state)
 
 
-def _forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Any, Callable]:
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     ids, counts = model.attrs["pieces"](texts)
     sizes = [end - start for _, ranges in texts for start, end in ranges]
     lengths = np.add.reduceat(counts, np.cumsum([0, *sizes[:-1]]))

@@ -26,15 +26,19 @@ def make_stitcher(
     plain: float = 0.0,
     passages_path: Path | None = None,
     passages_share: float = 0.0,
+    boundary_weight: float = 1.0,
 ) -> Augmenter:
     """After each article come, on average, `stitched` texts of unrelated passages.
 
     A share `paragraphs` of all texts keeps its blank lines, and a share `plain`
     loses its case and punctuation. A share `passages_share` of the stitched texts
     draws on the segments in `passages_path` instead of the articles' own.
+
+    An article's boundaries are subtler than a stitched text's joins. They count
+    `boundary_weight` times in the loss, so that one threshold suits both.
     """
     check_shares(paragraphs=paragraphs, plain=plain, passages_share=passages_share)
-    return _Stitcher(stitched, paragraphs, plain, passages_path, passages_share)
+    return _Stitcher(stitched, paragraphs, plain, passages_path, passages_share, boundary_weight)
 
 
 def _passages(doc: Doc, segments: list[list[Sentence]]) -> list[Passage]:
@@ -62,6 +66,7 @@ class _Stitcher:
     plain: float
     passages_path: Path | None
     passages_share: float
+    boundary_weight: float
     _others: list[Passage] = field(default_factory=list)
 
     def __call__(self, docs: Iterator[Doc], rng: random.Random) -> Iterator[Doc]:
@@ -73,7 +78,9 @@ class _Stitcher:
                 continue
             segments = take_apart(doc, list(spans))
             if segments:
-                yield self._build(doc.vocab, segments, rng, self.paragraphs)
+                article = self._build(doc.vocab, segments, rng, self.paragraphs)
+                article.spans[groups.SEGMENTS].attrs["boundary_weight"] = self.boundary_weight
+                yield article
             pool = pool[-_POOL_SIZE:] + _passages(doc, segments)
             due += self.stitched
             while due >= 1 and pool:
@@ -83,9 +90,7 @@ class _Stitcher:
     def _stitch(self, vocab: Vocab, pool: list[Passage], rng: random.Random) -> Doc:
         if self.passages_path and not self._others:
             for doc in read_docs(Path(self.passages_path), vocab):
-                self._others += _passages(
-                    doc, take_apart(doc, list(doc.spans[groups.SEGMENTS]))
-                )
+                self._others += _passages(doc, take_apart(doc, list(doc.spans[groups.SEGMENTS])))
         if self._others and rng.random() < self.passages_share:
             pool = rng.choice(
                 [
@@ -93,9 +98,7 @@ class _Stitcher:
                     rng.choices(self._others, k=20) + rng.choices(pool, k=10),
                 ]
             )
-        count, longest = rng.choices(
-            [(rng.randint(1, 4), 7), (rng.randint(1, 10), 12)], [2, 1]
-        )[0]
+        count, longest = rng.choices([(rng.randint(1, 4), 7), (rng.randint(1, 10), 12)], [2, 1])[0]
         segments = stitch(pool, rng, count=count, longest=longest)
         # People break paragraphs more often than encyclopaedias do, and not at every join.
         extra, missing = rng.choice([0, 0, 0.2, 0.5]), rng.choice([0, 0, 0, 0.3])
@@ -117,16 +120,11 @@ class _Stitcher:
         paragraphs: float,
     ) -> Doc:
         if rng.random() < self.plain:
-            segments = [
-                [_plain(vocab, sentence) for sentence in segment]
-                for segment in segments
-            ]
+            segments = [[_plain(vocab, sentence) for sentence in segment] for segment in segments]
         return put_together(vocab, segments, paragraphs=rng.random() < paragraphs)
 
 
 def _plain(vocab: Vocab, sentence: Sentence) -> Sentence:
     lexemes = map(vocab.__getitem__, sentence.orths)
-    orths = [
-        lexeme.lower for lexeme in lexemes if not lexeme.is_punct
-    ] or sentence.orths
+    orths = [lexeme.lower for lexeme in lexemes if not lexeme.is_punct] or sentence.orths
     return sentence._replace(orths=orths, spaces=[True] * (len(orths) - 1))

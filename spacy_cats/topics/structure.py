@@ -7,9 +7,7 @@ from ..core.words import Words
 
 
 def _inside(words: Words, sentences: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
-    blocks = (
-        b for b in words.doc.spans.get(groups.STRUCTURE, ()) if b.label_ in labels
-    )
+    blocks = (b for b in words.doc.spans.get(groups.STRUCTURE, ()) if b.label_ in labels)
     inside = np.zeros(len(sentences), dtype=bool)
     for first, end in np.searchsorted(sentences, words.ranges(blocks)):
         inside[first:end] = True
@@ -20,9 +18,7 @@ def is_prose(words: Words, sentences: np.ndarray) -> np.ndarray:
     return ~_inside(words, sentences, (*groups.HEADINGS, groups.CODE, groups.TABLE))
 
 
-def apply_structure(
-    words: Words, sentences: np.ndarray, scores: np.ndarray
-) -> np.ndarray:
+def apply_structure(words: Words, sentences: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The scores, with 1 where a cut is demanded and 0 where none is allowed."""
     scores = scores.copy()
     if edus := groups.starts_labelled(words.doc, groups.EDU):

@@ -68,18 +68,12 @@ def build_token_bilstm(
     return _assemble(words, network, 2 * hidden_width, max_tokens)
 
 
-def build_pooled_sentences(
-    tok2vec: Model, *, width: int, max_tokens: int = 64
-) -> SentenceEncoder:
+def build_pooled_sentences(tok2vec: Model, *, width: int, max_tokens: int = 64) -> SentenceEncoder:
     """The mean of a layer's token vectors, as for fine-tuning a Tok2VecTransformer."""
-    return _assemble(
-        over_words(tok2vec, width, apart=True), TokenNetwork(), width, max_tokens
-    )
+    return _assemble(over_words(tok2vec, width, apart=True), TokenNetwork(), width, max_tokens)
 
 
-def _assemble(
-    words: Model, network: TokenNetwork, width: int, max_tokens: int
-) -> SentenceEncoder:
+def _assemble(words: Model, network: TokenNetwork, width: int, max_tokens: int) -> SentenceEncoder:
     check_sizes(width=width, max_tokens=max_tokens)
     return Model(
         "spacy_cats.token_encoder",
@@ -104,9 +98,7 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
     model.layers[0].initialize(X=_trim(model, X))
 
 
-def _forward(
-    model: Model, texts: list[Passages], is_train: bool
-) -> tuple[Any, Callable]:
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     texts = _trim(model, texts)
     lengths = np.array([end - start for _, ranges in texts for start, end in ranges])
     (vectors,), backprop = run_on_encoder(model, texts, lengths, is_train=is_train)

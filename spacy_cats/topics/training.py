@@ -18,31 +18,27 @@ def _batch(regime: Regime, golds: list[Gold]) -> tuple[Batch, np.ndarray]:
     lengths = [len(gold.sentences) for gold in golds]
     snippets, owners = slide(lengths, regime.snippet_size, regime.snippet_size // 2)
     texts = [Passages.from_starts(gold.words, gold.sentences) for gold in golds]
-    breaks = np.concatenate(
-        [paragraph_breaks(gold.words, gold.sentences) for gold in golds]
-    )
+    breaks = np.concatenate([paragraph_breaks(gold.words, gold.sentences) for gold in golds])
     return Batch(texts, snippets, breaks[snippets]), owners
 
 
 def backprop_segmentation(model: Model, golds: list[Gold]) -> float:
     regime = model.attrs["regime"]
-    batch, _ = _batch(regime, golds)
+    batch, owners = _batch(regime, golds)
     # A document's first sentence starts a segment by definition and teaches nothing.
     labels = np.concatenate([np.append(-1, gold.boundaries[1:]) for gold in golds])
     wanted = torch.from_numpy(np.where(batch.snippets >= 0, labels[batch.snippets], -1))
+    weights = torch.tensor([gold.boundary_weight for gold in golds])[owners, None]
     outputs, backprop = model.begin_update(batch)
     loss, d_odds = loss_gradient(
-        partial(segmentation_loss, labels=wanted), outputs.odds
+        partial(segmentation_loss, labels=wanted, weights=weights), outputs.odds
     )
     d_vectors = None
     if regime.neighbour_weight:
         segments = torch.from_numpy(np.cumsum(labels != 0))
         width = topic_width(model.layers[0])
         _, d_vectors = loss_gradient(
-            lambda x: (
-                regime.neighbour_weight
-                * neighbour_loss(x[:, :width], segments=segments)
-            ),
+            lambda x: regime.neighbour_weight * neighbour_loss(x[:, :width], segments=segments),
             outputs.vectors,
         )
     backprop(Outputs(d_odds, None, d_vectors))  # type: ignore[arg-type]
@@ -61,11 +57,7 @@ def backprop_coherence(model: Model, golds: list[Gold]) -> float:
         return 0.0
     pairs = np.concatenate([snippets[changed], corrupted[changed]])
     # The paragraph breaks stay in place, so they cannot give the corrupt one away.
-    outputs, backprop = model.begin_update(
-        Batch(texts, pairs, np.tile(breaks[changed], (2, 1)))
-    )
-    loss, gradient = loss_gradient(
-        partial(coherence_loss, margin=regime.margin), outputs.coherence
-    )
+    outputs, backprop = model.begin_update(Batch(texts, pairs, np.tile(breaks[changed], (2, 1))))
+    loss, gradient = loss_gradient(partial(coherence_loss, margin=regime.margin), outputs.coherence)
     backprop(Outputs(None, gradient * regime.coherence_weight, None))  # type: ignore[arg-type]
     return loss

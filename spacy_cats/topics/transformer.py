@@ -59,17 +59,12 @@ class Transformer(nn.Module):
         pre_norm: bool,
     ) -> None:
         super().__init__()
-        check_sizes(
-            width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width
-        )
+        check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)
         check_shares(dropout=dropout)
         if width % n_heads:
-            raise CatsError(
-                f"The width is {width}, but must divide into n_heads ({n_heads})."
-            )
+            raise CatsError(f"The width is {width}, but must divide into n_heads ({n_heads}).")
         self.layers = nn.ModuleList(
-            TransformerLayer(width, n_heads, hidden_width, dropout, pre_norm)
-            for _ in range(depth)
+            TransformerLayer(width, n_heads, hidden_width, dropout, pre_norm) for _ in range(depth)
         )
         self.norm = nn.LayerNorm(width) if pre_norm else nn.Identity()
 

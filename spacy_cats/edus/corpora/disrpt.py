@@ -56,20 +56,14 @@ class Document:
             nlp.vocab,
             words=[row.word for row in self.rows],
             spaces=[not row.joined for row in self.rows[:-1]] + [False],
-            sent_starts=[row.starts_sentence for row in self.rows]
-            if sentences
-            else None,
+            sent_starts=[row.starts_sentence for row in self.rows] if sentences else None,
         )
         doc.user_data["id"] = self.id
         return doc
 
     def labels(self, task: str) -> list[int]:
-        known = {
-            name: label for name, (kind, _, label) in LABELS.items() if kind == task
-        }
-        return [
-            max(known.get(name, OUTSIDE) for name in row.fields) for row in self.rows
-        ]
+        known = {name: label for name, (kind, _, label) in LABELS.items() if kind == task}
+        return [max(known.get(name, OUTSIDE) for name in row.fields) for row in self.rows]
 
 
 @dataclass
@@ -86,11 +80,7 @@ def parse(file: CorpusFile) -> Treebank:
     rows = [row for document in documents for row in document.rows]
     # Only 2019's Portuguese corpus labels its ranges, and there they count as tokens.
     keep_ranges = any(
-        LABELS[name][2]
-        for row in rows
-        if not row.is_token
-        for name in row.fields
-        if name in LABELS
+        LABELS[name][2] for row in rows if not row.is_token for name in row.fields if name in LABELS
     )
     kept = []
     for document in documents:
@@ -110,9 +100,7 @@ def parse(file: CorpusFile) -> Treebank:
         masked=[document for document in documents if document.masked],
         has_sentences=format_suffix(file.path) in (".conll", ".conllu")
         or any(row.starts_sentence for document in kept for row in document.rows[1:]),
-        spellings={
-            LABELS[name][:2] for row in rows for name in row.fields if name in LABELS
-        },
+        spellings={LABELS[name][:2] for row in rows for name in row.fields if name in LABELS},
     )
 
 
@@ -135,9 +123,7 @@ def _documents(file: CorpusFile) -> Iterator[Document]:
             starts = True
         elif not line.startswith("#"):
             columns = line.rstrip().split("\t")
-            index = re.fullmatch(
-                r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?", columns[0].strip()
-            )
+            index = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?", columns[0].strip())
             if len(columns) != 10 or not index or not columns[1]:
                 raise file.error(
                     number,
@@ -151,9 +137,7 @@ def _documents(file: CorpusFile) -> Iterator[Document]:
             elif is_token and int(index[1]) == range_end:
                 joined, range_end = joined or range_joined, 0
             document = document or Document(file.path.stem)
-            document.rows.append(
-                Row(number, columns[1], fields, starts, is_token, joined)
-            )
+            document.rows.append(Row(number, columns[1], fields, starts, is_token, joined))
             starts = False
     if document:
         yield document

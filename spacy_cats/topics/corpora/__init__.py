@@ -43,6 +43,4 @@ def recognise(file: CorpusFile) -> str | None:
         return _SUFFIXES[suffix]
     if suffix == ".text" and text_formats.chen_titles(file).exists():
         return "chen"
-    return next(
-        (name for name, sign in _SIGNS.items() if re.search(sign, file.text)), None
-    )
+    return next((name for name, sign in _SIGNS.items() if re.search(sign, file.text)), None)

@@ -30,11 +30,7 @@ class Article:
         sections = [
             (section.level, units)
             for section in self.sections
-            if (
-                units := [
-                    " ".join(words) for u in section.units if (words := u.split())
-                ]
-            )
+            if (units := [" ".join(words) for u in section.units if (words := u.split())])
         ]
         if not sections:
             return None
@@ -47,9 +43,7 @@ class Article:
         firsts = np.searchsorted(words.start_chars, offsets)
         found = find_sentences(words, "own") if self.paragraphs else firsts
         set_sentences(doc, words.start_tokens(np.union1d(firsts, found)))
-        openers = firsts[
-            np.cumsum([0, *(len(section) for _, section in sections[:-1])])
-        ]
+        openers = firsts[np.cumsum([0, *(len(section) for _, section in sections[:-1])])]
         starts = words.start_tokens(openers)
         doc.spans[groups.SEGMENTS] = groups.partition(doc, starts, groups.SEGMENT)
         doc.spans[groups.SEGMENTS].attrs["levels"] = [level for level, _ in sections]

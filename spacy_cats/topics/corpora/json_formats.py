@@ -67,9 +67,7 @@ def read_jsonl(file: CorpusFile) -> Iterator[Article]:
         record = file.json(line, number)
         if not isinstance(record, dict):
             record = {"segments": record}
-        with file.expecting(
-            '["text", ...] or {"segments": ["text", ...]}', f"line {number}"
-        ):
+        with file.expecting('["text", ...] or {"segments": ["text", ...]}', f"line {number}"):
             segments = record["segments"]
             if isinstance(segments, list):  # `spacy-cats segment` writes objects
                 segments = [s["text"] if isinstance(s, dict) else s for s in segments]

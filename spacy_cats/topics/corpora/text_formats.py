@@ -55,9 +55,7 @@ def read_wiki727k(file: CorpusFile) -> Iterator[Article]:
         if line.lstrip().startswith("========"):
             marker = re.match(r"\s*========,(\d{1,2}),", line)
             if not marker:
-                raise file.error(
-                    number, "a section must open with ========,LEVEL,Title."
-                )
+                raise file.error(number, "a section must open with ========,LEVEL,Title.")
             add_heading(sections, int(marker[1]))
         elif (sentence := _PLACEHOLDER.sub("", line)).strip():
             sections[-1].units.append(sentence)
@@ -92,16 +90,12 @@ def chen_titles(file: CorpusFile) -> Path:
 def read_chen(file: CorpusFile) -> Iterator[Article]:
     titles = CorpusFile(chen_titles(file), file.encoding)
     if not titles.path.exists():
-        raise CatsError(
-            f"{file.path} needs its titles in {titles.path}, which is missing."
-        )
+        raise CatsError(f"{file.path} needs its titles in {titles.path}, which is missing.")
     rows = [(number, line) for number, line in titles.lines() if line.strip()]
     texts = [line for _, line in file.lines()]
     if len(rows) != len(texts):  # an empty line is a paragraph only if it has a title
         filled = [line for line in texts if line.strip()]
-        texts = (
-            texts[: len(rows)] if not "".join(texts[len(rows) :]).strip() else filled
-        )
+        texts = texts[: len(rows)] if not "".join(texts[len(rows) :]).strip() else filled
     if len(rows) != len(texts):
         raise file.error(
             min(len(rows), len(texts)) + 1,

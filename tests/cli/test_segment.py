@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from spacy.tokens import DocBin
+
+from spacy_cats.core.errors import CatsError
+
+SRT = "1\n00:00:03,000 --> 00:00:20,000\nKnead dough.\n\n2\n00:01:05,000 --> 00:01:30,000\nPlanets orbit.\n"
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_jsonl_keeps_order_and_fields(run, write, sample):
+    rows = [{"id": 1, "body": sample, "segments": 7}, {"id": 2, "body": ""}]
+    path = write("in.jsonl", "\n".join(map(json.dumps, rows)).encode("utf-16"))
+    options = ["--format", "jsonl", "--text-field", "body", "--edus", "--max-size", 100]
+    first, second = records(run("segment", path, *options).stdout)
+    assert (first["id"], first["input_segments"], second["segments"]) == (1, 7, [])
+    assert list(first["segments"][1]) == ["text", "start_char", "end_char", "score"]
+    for key in ("segments", "edus", "chunks"):
+        assert "".join(part["text"] for part in first[key]) == sample
+        assert all(sample[p["start_char"] : p["end_char"]] == p["text"] for p in first[key])
+
+
+def test_standard_input_and_terminal_escapes(run, sample):
+    result = run("segment", "--n-segments", 2, "--connectives", input=sample + "\x1b[2J")
+    assert "--- 2/2" in result.stdout and "{although}" in result.stdout
+    assert "\x1b" not in result.stdout and "\\x1b[2J" in result.stdout
+
+
+def test_a_bad_file_stops_nothing(write, sample, tmp_path):
+    write("in/a.txt", sample)
+    write("in/b.txt", bytes(range(256)))
+    write("in/c.jsonl", '{"text": "One."}\nnot JSON\n{"text": "Two."}\n')
+    command = ["segment", "in", "missing.txt", "--format", "jsonl", "--workers", "2"]
+    done = subprocess.run(
+        [sys.executable, "-m", "spacy_cats", *command], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert [len(record["segments"]) for record in records(done.stdout)] == [3, 1, 1]
+    assert all(name in done.stderr for name in ("b.txt", "c.jsonl, line 2", "missing.txt"))
+    assert "Traceback" not in done.stderr
+
+
+def test_a_failed_run_leaves_earlier_output(run, write, tmp_path):
+    output = write("out/page.html", "earlier")
+    assert run("segment", write("bad.txt", b"\0\1\2"), "-o", output).exit_code == 1
+    with pytest.raises(CatsError, match="one document"):
+        run("segment", write("a.txt", "A."), write("b.txt", "B."), "--format", "html", "-o", output)
+    assert output.read_text() == "earlier" and list(output.parent.iterdir()) == [output]
+
+
+def test_other_formats(run, write, sample, blank, topics, tmp_path):
+    path = write("a.txt", sample)
+    run("segment", path, write("sub/a.txt", "B."), "--format", "html", "-o", tmp_path / "pages")
+    assert sorted(page.name for page in (tmp_path / "pages").iterdir()) == ["a-2.html", "a.html"]
+    topics.to_disk(tmp_path / "model")
+    run(
+        "segment",
+        path,
+        "--model",
+        tmp_path / "model",
+        "--format",
+        "spacy",
+        "-o",
+        tmp_path / "a.spacy",
+    )
+    (doc,) = DocBin().from_disk(tmp_path / "a.spacy").get_docs(blank.vocab)
+    assert (len(doc._.segments), len(doc._.boundary_scores)) == (3, 12)
+    assert run("segment", "--format", "edus", input="We left\nearly because it rained.").stdout == (
+        "We left early\nbecause it rained.\n"
+    )
+    listed = run("segment", write("a.srt", SRT), "--format", "youtube", "--n-segments", 2).stdout
+    assert listed == "0:00 Knead, dough\n1:05 Planets, orbit\n"

@@ -1,0 +1,66 @@
+import ast
+import re
+import subprocess
+import sys
+from importlib.metadata import distribution
+from importlib.util import resolve_name
+
+import pytest
+
+LAYERS = {
+    "core": 0,
+    "topics": 1,
+    "edus": 1,
+    "documents": 2,
+    "corpora": 2,
+    "cli": 3,
+    "integrations": 3,
+}
+
+
+def imports(root, path):
+    package = ".".join(path.relative_to(root).parent.parts)
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield resolve_name("." * node.level + (node.module or ""), package)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_imports_go_one_way(root, folder):
+    for path in (root / "spacy_cats" / folder).rglob("*.py"):
+        for name in imports(root, path):
+            top, _, rest = name.partition(".")
+            other = rest.partition(".")[0]
+            assert top != "spacy_cats" or other == folder or LAYERS[other] < LAYERS[folder], path
+            assert "network" not in path.name or top not in ("spacy", "thinc"), path
+
+
+def test_every_entry_point_loads():
+    points = distribution("spacy_cats").entry_points
+    assert len(points) > 20 and all(callable(point.load()) for point in points)
+
+
+def test_other_spacy_users_import_no_model_code():
+    code = "import spacy, sys; spacy.blank('en'); print(*(m for m in sys.modules if 'spacy_cats.' in m))"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name.rpartition(".")[2] for name in loaded} == {
+        "core",
+        "errors",
+        "extensions",
+        "groups",
+        "logger",
+        "registry",
+    }
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/documents.md"])
+def test_the_examples_in_the_docs_run(root, page, monkeypatch):
+    """Blocks marked `py`, not `python`, need a download or a package that we lack."""
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (root / page).read_text("utf-8"))
+    monkeypatch.chdir(root)
+    names = {}
+    for block in blocks:
+        exec(block, names)
+    assert names["doc"]._.segments
