@@ -1,7 +1,9 @@
 """Labels text with a teacher's probabilities, from which the small EDU models learn."""
 
 from pathlib import Path
+from typing import Literal
 
+import numpy as np
 import spacy
 import typer
 from spacy.vocab import Vocab
@@ -11,19 +13,24 @@ from spacy_cats.core.pipe import batches
 
 
 def main(
-    text: Path, output: Path, teachers: list[Path], cache: Path | None = None, bf16: bool = False
+    text: Path,
+    output: Path,
+    teachers: list[Path],
+    cache: Path | None = None,
+    bf16: Literal["true", "false"] = "false",
 ) -> None:
-    """TEACHERS are trained pipelines, one for each task."""
+    """TEACHERS are trained pipelines. Those of one task are averaged."""
     pipes = [spacy.load(path).get_pipe("edu_segmenter") for path in teachers]
     for pipe in pipes:
-        pipe.speed_up(cache=cache, bf16=bf16)
+        pipe.speed_up(cache=cache, bf16=bf16 == "true")
     with write_docs(output) as add:
         for docs in batches(read_docs(text, Vocab()), 128):
-            for pipe in pipes:
-                predictions = pipe.predict(docs)
-                pipe.set_annotations(docs, predictions)
-                for doc, (_, probabilities) in zip(docs, predictions, strict=True):
-                    doc.spans[pipe.spans_key].attrs["probabilities"] = probabilities.astype("f2")
+            for task, last in {pipe.task: pipe for pipe in pipes}.items():
+                opinions = [pipe.predict(docs) for pipe in pipes if pipe.task == task]
+                for doc, each in zip(docs, zip(*opinions, strict=True), strict=True):
+                    mean = np.mean([tagged.probabilities for tagged in each], axis=0)
+                    last.set_annotations([doc], [each[0]._replace(probabilities=mean)])
+                    doc.spans[task].attrs["probabilities"] = mean.astype(np.float16)
             for doc in docs:
                 add(doc)
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import srsly
-import typer
 
 # Old spelling, or meetings that QMSum also holds.
 LEFT_OUT = re.compile(r"README|categories|shakespeare|bible|^Bed\d|^Bmr\d")
+SPEECHES = ("inaugural", "state_union")
 RUN_WORDS = 220
 MAX_WORDS = 60_000  # of one book
 
@@ -49,22 +49,14 @@ def runs(path: Path) -> Iterator[str]:
         yield "\n\n".join(run)
 
 
-def main(corpora: Path, output: Path) -> None:
-    """CORPORA holds NLTK's gutenberg, inaugural, masc_tagged and state_union, unpacked."""
-    names = ("gutenberg", "inaugural", "masc_tagged", "state_union")
-    paths = [path for name in names for path in sorted((corpora / name).rglob("*.txt"))]
+def write_varied_text(corpora: list[Path], output: Path) -> Path:
+    """`corpora` are the folders of NLTK's gutenberg, inaugural, masc_tagged and state_union."""
     records = (
         # The speeches share their subjects, so they count as one text and never meet.
-        {
-            "id": "speech" if path.stem[:4].isdigit() and path.parent.name in names else path.stem,
-            "segments": list(runs(path)),
-        }
-        for path in paths
+        {"id": "speech" if corpus.name in SPEECHES else path.stem, "segments": list(runs(path))}
+        for corpus in corpora
+        for path in sorted(corpus.rglob("*.txt"))
         if not LEFT_OUT.search(path.name)
     )
-    output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(output, records)
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    return output

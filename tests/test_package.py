@@ -43,9 +43,9 @@ def test_every_entry_point_loads():
 
 
 def test_other_spacy_users_import_no_model_code():
-    code = "import spacy, sys; spacy.blank('en'); print(*(m for m in sys.modules if 'spacy_cats.' in m))"
+    code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.rpartition(".")[2] for name in loaded} == {
+    assert {name.rpartition(".")[2] for name in loaded if "spacy_cats." in name} == {
         "core",
         "errors",
         "extensions",

@@ -179,3 +179,12 @@ def test_a_stock_config_does_no_harm(kind, key, run, full, sample, tmp_path):
     assert tuned.get_pipe(kind).to_bytes() != full.get_pipe(kind).to_bytes()
     after, before = ([s.start for s in getattr(nlp(sample)._, key)] for nlp in (tuned, full))
     assert after == before
+
+
+def test_a_corpus_for_one_pipe_leaves_the_others_alone(full, caplog):
+    paths = dict.fromkeys(["paths.train", "paths.dev"], str(ROOT / "assets/dev/topics.jsonl"))
+    nlp = init_nlp(spacy.util.load_config(ROOT / "config.cfg", overrides=paths))
+    nlp.update(examples_for(nlp, "text_segmenter"))
+    assert "edu_segmenter stays as it is" in caplog.text
+    same = [pipe.to_bytes() == full.get_pipe(name).to_bytes() for name, pipe in nlp.pipeline]
+    assert same == [False, True, True]

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from tqdm import tqdm
 
 from ..core import groups
 from ..core.docbins import write_docs
@@ -38,12 +39,12 @@ def convert(
     if dev and dev.resolve().is_relative_to(output.resolve()):
         raise CatsError("--dev must be outside --output, or training would read it.")
     excluded = pattern(exclude, "--exclude")
-    reader = CorpusReader(blank_pipeline(lang), format, encoding, progress=True)
+    reader = CorpusReader(blank_pipeline(lang), format, encoding)
     counts: dict[Path, Counter[str]] = {path: Counter() for path in (output, dev) if path}
     with ExitStack() as stack:
         writers = {path: stack.enter_context(write_docs(path)) for path in counts}
         n_docs = 0
-        for doc in reader.read(inputs):
+        for doc in tqdm(reader.read(inputs), "Converting", unit=" documents", delay=1):
             if excluded and excluded.search(doc.user_data["id"]):
                 reader.skipped["excluded by id"] += 1
             elif groups.SEGMENTS in doc.spans and len(doc.spans[groups.SEGMENTS]) < min_segments:

@@ -15,6 +15,7 @@ from .pipelines import (
     add_missing,
     is_shipped,
     load_pipeline,
+    own_pipes,
     pipes_with_gold,
 )
 
@@ -55,8 +56,8 @@ def evaluate(
     results: dict[str, list[dict[str, Any]]] = {}
     for name in pipes_with_gold(nlp, docs, corpus):
         conventions: Any = ["ours", "koshorek"] if convention == "both" else [convention]
-        is_topics = nlp.get_pipe(name).task == groups.SEGMENTS  # type: ignore[attr-defined]
-        for each in conventions if is_topics else ["ours"]:
+        is_topics = own_pipes(nlp)[name].task == groups.SEGMENTS
+        for each in conventions if is_topics else conventions[:1]:
             protocol = Protocol(convention=each, paragraphs=paragraphs, raw_text=raw_text, k=k)
             results.setdefault(name, []).extend(Trial(nlp, name, docs, protocol).report(grouping))
     text = json.dumps(results, indent=2)

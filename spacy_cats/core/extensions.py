@@ -54,9 +54,6 @@ def register() -> None:
             partial(_set_spans, key, label),
         )
         Doc.set_extension(key, getter=getter, setter=setter, force=True)
-    for owner, name, view in (
-        (Doc, "boundary_scores", _boundary_scores),
-        (Doc, "coherence", _coherence),
-        (Span, "edus", _edus_inside),
-    ):
-        owner.set_extension(name, getter=view, setter=partial(_refuse, name), force=True)
+    for name, view in (("boundary_scores", _boundary_scores), ("coherence", _coherence)):
+        Doc.set_extension(name, getter=view, setter=partial(_refuse, name), force=True)
+    Span.set_extension("edus", getter=_edus_inside, setter=partial(_refuse, "edus"), force=True)

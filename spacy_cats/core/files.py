@@ -52,7 +52,9 @@ def decode(data: bytes | str, name: str, encoding: str | None = None) -> str:
                 f"{name} cannot be read as {encoding} ({error}). Name its real encoding."
             ) from None
     else:
-        matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5)
+        matches = charset_normalizer.from_bytes(
+            data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False
+        )
         if not matches:
             raise CatsError(
                 f"{name} is a binary file, or text that is not UTF-8, UTF-16 or "

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,12 +13,13 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import logger, registry
 from thinc.api import Model, Optimizer, noop
 
 from . import storage
 from .errors import CatsError, check_shares
 from .groups import gold_group
+from .memory import release_free_memory
 from .shipped import shipped_folder
 from .torch_layer import TorchShim
 from .words import Passages
@@ -52,7 +54,8 @@ class SpanPipe(TrainablePipe):
                 f"{name} has both a model and pretrained={pretrained!r}. Leave the "
                 "model out to fine-tune, or leave pretrained out to train from scratch."
             )
-        self.vocab, self.name, self.scorer, self.cfg = nlp.vocab, name, scorer, {}
+        self.vocab, self.name, self.scorer = nlp.vocab, name, scorer
+        self.cfg: dict[str, Any] = {}
         self.task, self.spans_key, self.overwrite = task, spans_key or task, overwrite
         for other, pipe in nlp.components:
             if isinstance(pipe, SpanPipe) and (keys := set(pipe.keys) & set(self.keys)):
@@ -124,16 +127,15 @@ class SpanPipe(TrainablePipe):
         `cache` is a folder for a frozen encoder's output. `bf16` trains, and fills
         that cache, in mixed precision. Neither is saved with the pipe.
         """
-        sample, labelled, texts = [], False, set()
-        for example in get_examples():
-            labelled = labelled or self._teaches(example)
-            if len(sample) < _SAMPLE_SIZE:
-                sample.append(example)
-                texts.add(example.reference.text.strip())
-            elif labelled:
-                break
-        if not labelled and texts != {"x y z"}:  # a bare nlp.initialize() sends this
-            raise self._no_labels()
+        examples = iter(get_examples())
+        sample = list(islice(examples, _SAMPLE_SIZE))
+        bare = [eg.reference.text for eg in sample] == ["x y z "]  # from nlp.initialize()
+        if not bare and not any(map(self._teaches, chain(sample, examples))):
+            pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanPipe)] if nlp else []
+            if not (self._shipped and any(p._teaches(eg) for p in pipes for eg in sample)):
+                raise self._no_labels()
+            logger.warning("The training data has no %s: %s stays as it is.", self.task, self.name)
+            self._unlabelled = None
         if self._shipped:
             self._ready()
         self.speed_up(cache=cache, bf16=bf16)
@@ -179,6 +181,7 @@ class SpanPipe(TrainablePipe):
         if any(self.gold(example) is not None for example in examples):
             self._unlabelled = None
             self._learn(examples, losses)
+            release_free_memory()
         elif self._unlabelled is not None:  # a sourced pipe is never initialized
             self._unlabelled += len(examples)
             if self._unlabelled > 10 * _SAMPLE_SIZE:

@@ -112,7 +112,8 @@ def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str)
                 layer.from_bytes(tensors[path].numpy().tobytes())
                 continue
             if pieces := layer.attrs.get("pieces"):
-                pieces.set_json(zlib.decompress(tensors[f"{path}:tokenizer"].numpy()).decode())
+                packed = tensors[f"{path}:tokenizer"].numpy().tobytes()
+                pieces.set_json(zlib.decompress(packed).decode())
             if frozen := layer.attrs.get("frozen"):
                 frozen.fingerprint = manifest["encoders"][path]["fingerprint"]
             if layer.shims:

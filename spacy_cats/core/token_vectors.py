@@ -35,13 +35,14 @@ def _vectors_forward(model: Model, texts: list[Passages], is_train: bool) -> tup
         [p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[word_indices(p)]] for p in texts]
     )
     types, inverse = np.unique(keys, axis=0, return_inverse=True)
+    ops: Any = model.ops
     if vectors.mode == "floret":
         table = vectors.get_batch(types[:, 0])
     else:
         find = vectors.key2row.get
         rows = np.array([find(orth, find(lower, -1)) for orth, lower in types.tolist()])
-        table = model.ops.asarray2f(vectors.data[rows]) * model.ops.asarray(rows[:, None] >= 0)
-    return model.ops.asarray2f(table)[inverse.ravel()], lambda gradient: []
+        table = ops.asarray2f(vectors.data[rows]) * ops.asarray(rows[:, None] >= 0)
+    return ops.asarray2f(table)[inverse.ravel()], lambda gradient: []
 
 
 def over_words(tok2vec: Model, width: int | None, *, apart: bool = False) -> WordVectors:

@@ -48,7 +48,9 @@ def run_module(
     """
     shim = shim_of(model)
     device = shim.device
-    tensors = [xp2torch(x, device=device).to(device) if hasattr(x, "dtype") else x for x in inputs]
+    tensors: list[Any] = [
+        xp2torch(x, device=device).to(device) if hasattr(x, "dtype") else x for x in inputs
+    ]
     if is_train:
         if input_gradient:
             tensors[0].requires_grad_()

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from tqdm import tqdm
 
 from ..core.corpus_file import MAX_CORPUS_BYTES, CorpusFile
 from ..core.docbins import read_docs
@@ -32,7 +31,6 @@ class CorpusReader:
     nlp: Language
     format: str | None = None
     encoding: str | None = None
-    progress: bool = False
     files: Counter[str] = field(default_factory=Counter)  # read, by format
     passed_over: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # documents, by reason
@@ -42,7 +40,7 @@ class CorpusReader:
             raise CatsError(f"Unknown format {self.format!r}. Use one of: {', '.join(FORMATS)}.")
         with ExitStack() as stack:
             found = [(path, path in inputs) for given in inputs for path in _expand(given, stack)]
-            for path, named in tqdm(found, unit="file", disable=None if self.progress else True):
+            for path, named in found:
                 yield from self._read_file(CorpusFile(path, self.encoding, self.skipped), named)
 
     def _read_file(self, file: CorpusFile, named: bool) -> Iterator[Doc]:
@@ -101,6 +99,8 @@ def _expand(path: Path, stack: ExitStack) -> list[Path]:
 
 
 def _unpack(archive: Path, folder: Path) -> None:
+    total = 0
+
     def check(size: int) -> None:
         nonlocal total
         total += size
@@ -110,7 +110,6 @@ def _unpack(archive: Path, folder: Path) -> None:
                 f"file or {_MAX_ARCHIVE_BYTES // MEGABYTE} MB in all. Split it up."
             )
 
-    total = 0
     folder.mkdir()
     try:
         if format_suffix(archive) == ".zip":

@@ -26,7 +26,7 @@ def make_example(
     example = Example(doc, reference)
     if gold_sentences and len(doc) and reference.has_annotation(SENT_START):
         if gold_tokens:
-            doc.from_array([SENT_START], reference.to_array(SENT_START))
+            doc.from_array([SENT_START], reference.to_array(SENT_START))  # type: ignore[arg-type]
         else:
             for token, start in zip(doc, example.get_aligned_sent_starts(), strict=True):
                 token.is_sent_start = bool(start)

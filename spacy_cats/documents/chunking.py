@@ -127,7 +127,7 @@ class _Splitter:
         limits = np.where(costs == TOPIC_COST, room, max(room - self.overlap, 1e-3))
         min_size = max(self.min_size - self.overhead, 0)
         chosen = starts[pack(sizes, costs, limits, min_size=min_size, must_cut=must_cut)].tolist()
-        checked = []
+        checked: list[int] = []
         for first, last in pairwise([*chosen, end]):
             fits = self._size(first, last) <= self.max_size
             checked += [first] if fits else self.split(first, last, must_cut=True)

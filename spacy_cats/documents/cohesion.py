@@ -36,7 +36,8 @@ def best_paths(scores: np.ndarray, most: int) -> list[tuple[float, list[int]]]:
 
     The list ends early where more segments are impossible.
     """
-    best, pointers, found = scores[0], [np.zeros(len(scores), dtype=np.int64)], []
+    best, pointers = scores[0], [np.zeros(len(scores), dtype=np.int64)]
+    found: list[tuple[float, list[int]]] = []
     while len(found) < most and best[-1] > -np.inf:
         path = [len(scores) - 1]
         for previous in reversed(pointers):

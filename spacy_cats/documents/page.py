@@ -71,7 +71,7 @@ def render(doc: Doc, *, title: str = "Text structure") -> Page:
 def _token_markup(doc: Doc) -> Iterator[str]:
     """Each token's HTML stands alone, so that any run of them can move to another section."""
     edus = {span.start for span in doc.spans.get(groups.EDUS, ())} - {0}
-    tags = {}
+    tags: dict[int, str] = {}
     structure: list[Span] = list(doc.spans.get(groups.STRUCTURE, ()))
     for span in structure:
         tag = "strong" if span.label_ in groups.HEADINGS else "code"

@@ -70,7 +70,7 @@ def read_vtt(text: str, name: str) -> list[Cue]:
             sum(float(part) * 60**i for i, part in enumerate(reversed(time.split(":"))))
             for time in (caption.start, caption.end)
         )
-        parts = [None, *_VOICE.split(caption.raw_text)]
+        parts: list[Any] = [None, *_VOICE.split(caption.raw_text)]
         for speaker, markup in zip(parts[::2], parts[1::2], strict=True):
             spoken = html.unescape(_VTT_TAG.sub("", markup))
             cues.append(Cue(spoken, start, end, speaker and html.unescape(speaker).strip()))

@@ -1,6 +1,7 @@
 """Word vectors from a frozen Hugging Face encoder, over windows of wordpieces."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import regex
@@ -13,7 +14,10 @@ from ..core.windows import check_window, overlapping
 from ..core.words import Passages
 
 _MAX_WORD_CHARS = 40
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u303f\u30fc\uff00-\uffef]"
+_UNSPACED = (
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+    r"\u3000-\u303f\u30fc\uff00-\uffef]"
+)
 _JOINS_LEFT = regex.compile(rf"[-/.,;:!?%)\]}}”»…]+$|(?i:n't|'(s|d|m|re|ve|ll))$|{_UNSPACED}")
 _JOINS_RIGHT = regex.compile(rf"[-/(\[{{“«¿¡$£]$|\w+'$|.*{_UNSPACED}$")
 
@@ -76,5 +80,5 @@ def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Float
         np.concatenate([ids, [-1], rows]).tobytes()
         for ids, rows in zip(windows, wanted, strict=True)
     ]
-    features = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
+    features: Any = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
     return model.ops.asarray2f(features.reshape(-1, model.get_dim("nO"))), lambda gradient: []

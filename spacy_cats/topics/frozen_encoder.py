@@ -1,6 +1,7 @@
 """Sentence vectors from a frozen Hugging Face encoder."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 import torch
@@ -55,4 +56,4 @@ def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Float
         return list(vectors)
 
     rows = frozen.features(f"sentences{limit}", keys, compute)
-    return model.ops.asarray2f(np.stack(rows)), lambda gradient: []
+    return model.ops.asarray2f(cast(Floats2d, np.stack(rows))), lambda gradient: []

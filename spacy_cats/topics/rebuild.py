@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -57,6 +57,6 @@ def put_together(vocab: Vocab, segments: Sequence[Sequence[Sentence]], *, paragr
 
 
 def set_sentences(doc: Doc, starts: Sequence[int]) -> None:
-    marks = np.full(len(doc), -1)
+    marks: Any = np.full(len(doc), -1)
     marks[starts] = 1
     doc.from_array([SENT_START], marks.astype(np.uint64))

@@ -7,7 +7,10 @@ from spacy.tokens import DocBin
 
 from spacy_cats.core.errors import CatsError
 
-SRT = "1\n00:00:03,000 --> 00:00:20,000\nKnead dough.\n\n2\n00:01:05,000 --> 00:01:30,000\nPlanets orbit.\n"
+SRT = (
+    "1\n00:00:03,000 --> 00:00:20,000\nKnead dough.\n\n"
+    "2\n00:01:05,000 --> 00:01:30,000\nPlanets orbit.\n"
+)
 
 
 def records(text):

@@ -9,7 +9,10 @@ from spacy_cats import read
 from spacy_cats.core.errors import CatsError
 from spacy_cats.documents.reading import MAX_BYTES
 
-SRT = "1\n00:00:01,000 --> 00:00:02,500\n<i>Tom & I</i>\nsay 1 < 2.\n\n2\n01:00:03,000 --> 01:00:04,000\nNo.\n"
+SRT = (
+    "1\n00:00:01,000 --> 00:00:02,500\n<i>Tom & I</i>\nsay 1 < 2.\n\n"
+    "2\n01:00:03,000 --> 01:00:04,000\nNo.\n"
+)
 VTT = """WEBVTT
 
 NOTE not spoken
@@ -85,7 +88,8 @@ def test_a_named_encoding(write, blank):
 
 
 def test_markdown_structure(write, topics):
-    text = "---\ntitle: x\n---\r\n# A\r\n\r\n## B\r\nOne.\r\n\r\n~~~\r\n# no. Not\r\n~~~\r\n\r\nC\r\n=\r\nTwo."
+    text = "---\ntitle: x\n---\r\n# A\r\n\r\n## B\r\nOne.\r\n\r\n"
+    text += "~~~\r\n# no. Not\r\n~~~\r\n\r\nC\r\n=\r\nTwo."
     doc = topics(read(write("a.md.gz", gzip.compress(text.encode())), topics))
     assert doc.text == text
     assert [span.label_ for span in doc.spans["cats_structure"]] == [

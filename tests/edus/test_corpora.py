@@ -31,12 +31,12 @@ def spans(path, nlp, key="edus"):
 )
 def test_spellings(write, blank, header, begin, outside):
     rows = (
-        f"1 Go {begin}\n2 # MSeg=B-seg|{outside}\n\n1-2 don't _\n1 do {begin}\n1.1 x _\n2 n't _\n"
+        f"1 Go {begin}\n2 # MSeg=B-seg|{outside}\n\n1-2 don't _\n1 do {begin}\n2 n't _\n2.1 x _\n"
     )
     path = write("a.conllu", table(f"# {header} = empty\n\n# {header} = d1\n{rows}"))
     (doc,) = read_corpus(path, blank)
     assert doc.user_data["id"] == "d1"
-    assert [s.text for s in doc.spans["edus"]] == [s.text for s in doc.sents] == ["Go #", "do n't"]
+    assert [s.text for s in doc.spans["edus"]] == [s.text for s in doc.sents] == ["Go #", "don't"]
 
 
 def test_labelled_ranges_are_tokens(write, blank):

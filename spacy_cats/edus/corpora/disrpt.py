@@ -14,7 +14,7 @@ from ...core.files import format_suffix
 from ..schemes import BEGIN, INSIDE, OUTSIDE, SCHEMES
 
 # For each task and year: the fields that spell OUTSIDE, BEGIN and INSIDE.
-SPELLINGS = {
+SPELLINGS: dict[str, dict[int, tuple[str, ...]]] = {
     groups.EDUS: {2019: ("", "BeginSeg=Yes"), 2025: ("Seg=O", "Seg=B-seg")},
     groups.CONNECTIVES: {
         2019: ("", "Seg=B-Conn", "Seg=I-Conn"),
@@ -38,8 +38,12 @@ class Row:
     word: str
     fields: list[str]
     starts_sentence: bool
-    is_token: bool  # not a range like 3-4, nor an empty node like 8.1
+    n_covered: int | None  # None for a token; 2 for a range like 3-4; 0 for a node like 8.1
     joined: bool  # to the next word, with no space
+
+    @property
+    def is_token(self) -> bool:
+        return self.n_covered is None
 
 
 @dataclass
@@ -106,14 +110,19 @@ def parse(file: CorpusFile) -> Treebank:
 
 def _without_ranges(rows: list[Row]) -> list[Row]:
     starts = False
-    for row in rows:
+    for i, row in enumerate(rows):
         row.starts_sentence |= starts
         starts = row.starts_sentence and not row.is_token
+        if parts := rows[i + 1 : i + 1 + (row.n_covered or 0)]:
+            parts[-1].joined |= row.joined
+            if "".join(part.word for part in parts) == row.word:  # "do" and "n't"
+                for part in parts[:-1]:
+                    part.joined = True
     return [row for row in rows if row.is_token]
 
 
 def _documents(file: CorpusFile) -> Iterator[Document]:
-    document, starts, range_end, range_joined = None, True, 0, False
+    document, starts = None, True
     for number, line in file.lines():
         if new := _NEW_DOC.fullmatch(line):
             if document:
@@ -130,14 +139,11 @@ def _documents(file: CorpusFile) -> Iterator[Document]:
                     "expected 10 tab-separated columns that start with a token's number "
                     f"and word, found {len(columns)} that start with {columns[0][:20]!r}.",
                 )
-            fields, is_token = columns[9].split("|"), not (index[2] or index[3])
+            fields = columns[9].split("|")
+            covered = int(index[2]) - int(index[1]) + 1 if index[2] else 0 if index[3] else None
             joined = "SpaceAfter=No" in fields
-            if index[2]:
-                range_end, range_joined = int(index[2]), joined
-            elif is_token and int(index[1]) == range_end:
-                joined, range_end = joined or range_joined, 0
             document = document or Document(file.path.stem)
-            document.rows.append(Row(number, columns[1], fields, starts, is_token, joined))
+            document.rows.append(Row(number, columns[1], fields, starts, covered, joined))
             starts = False
     if document:
         yield document

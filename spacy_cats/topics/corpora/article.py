@@ -30,7 +30,7 @@ class Article:
         sections = [
             (section.level, units)
             for section in self.sections
-            if (units := [" ".join(words) for u in section.units if (words := u.split())])
+            if (units := [" ".join(unit.split()) for unit in section.units if unit.strip()])
         ]
         if not sections:
             return None

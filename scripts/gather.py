@@ -1,0 +1,80 @@
+"""Converts the public corpora, wherever in a folder they lie, into DocBins."""
+
+import re
+import shutil
+from fnmatch import fnmatch
+from pathlib import Path
+
+import typer
+from varied_text import write_varied_text
+
+from spacy_cats.cli.convert import convert
+
+# Where each corpus is: under its own name, or in the repository that project.yml fetches.
+TEST_SETS = {
+    "choi": ["choi", "text-segmentation-*/data/choi"],
+    "manifesto": ["manifesto", "text-segmentation-*/data/manifesto"],
+    "wiki50": ["wiki50", "podcast-segmentation-*/wiki_50"],
+    "wiki727k-dev": ["wiki727k-dev"],
+    "cities": ["wikicities.text"],
+    "elements": ["wikielements.text"],
+    "clinical": ["clinical"],
+    "dialseg711": ["dialseg_711.json"],
+    "progit": ["progit*/en"],
+}
+WIKIPEDIA = ["PatchedDistro-*/data/A[A-D]", "wikiVisual-*/text/AC", "WikiTasks-*/text/AA"]
+QMSUM = [f"QMSum-*/data/{part}/train" for part in ("Academic", "Committee", "Product")]
+NLTK = ["gutenberg", "inaugural", "masc_tagged", "state_union"]
+NON_COMMERCIAL = "_(essay|fiction|letter|podcast|whow|reddit)_"
+
+
+class Sources:
+    def __init__(self, folder: Path, unpacked: Path) -> None:
+        for archive in folder.rglob("*"):
+            name = re.fullmatch(r"(.+?)\.(zip|tar\.gz|tar\.xz)", archive.name)
+            if name and not (unpacked / name[1]).exists():
+                options = {} if name[2] == "zip" else {"filter": "data"}
+                shutil.unpack_archive(archive, unpacked / name[1], **options)
+        self.folder = folder
+        self.paths = sorted([*folder.rglob("*"), *unpacked.glob("*/**/*")])
+
+    def find(self, *patterns: str) -> list[Path]:
+        """The shallowest match of each pattern that has one."""
+        found = ([p for p in self.paths if fnmatch(p.as_posix(), f"*/{each}")] for each in patterns)
+        return [min(paths, key=lambda path: len(path.parts)) for paths in found if paths]
+
+    def require(self, *patterns: str) -> list[Path]:
+        if paths := self.find(*patterns):
+            return paths
+        raise SystemExit(
+            f"{self.folder} has no {patterns[0]}. Run `spacy project assets --extra`, or "
+            "set vars.corpora to a folder that holds the corpora."
+        )
+
+
+def main(corpora: Path, output: Path) -> None:
+    sources = Sources(corpora, output / "unpacked")
+    nltk = [sources.require(name)[0] for name in NLTK]
+    for name, corpus in (("edus", "eng.erst.gum"), ("connectives", "eng.pdtb.gum")):
+        train = sources.require(f"{corpus}_train.conllu")
+        convert(train, output / f"{name}-train.spacy", exclude=NON_COMMERCIAL)
+        for split in ("dev", "test"):
+            convert(sources.require(f"{corpus}_{split}.tok"), output / f"{name}-{split}.spacy")
+    convert(sources.require("eng.dep.scidtb_train.conllu"), output / "scidtb-train.spacy")
+    convert(sources.require("qmsum/train", *QMSUM), output / "qmsum-train")
+    for name, patterns in TEST_SETS.items():
+        if paths := sources.find(*patterns):
+            convert(paths, output / "test" / f"{name}.spacy")
+        else:
+            print(f"Skipped {name}: it is not in {corpora}.")
+    convert([write_varied_text(nltk, output / "varied.jsonl")], output / "varied")
+    train, dev = output / "wikipedia-train", output / "wikipedia-dev.spacy"
+    if prepared := sources.find("wikipedia-en"):
+        convert([prepared[0] / "dev"], dev)
+        convert([prepared[0] / "train"], train)
+    else:
+        convert(sources.require(*WIKIPEDIA), train, dev=dev, dev_share=0.0125, min_segments=3)
+
+
+if __name__ == "__main__":
+    typer.run(main)
