@@ -133,7 +133,13 @@ commands:
     help: Make the en topic model.
     script:
       - >-
+        python -m spacy train configs/topics_en_start.cfg --output training/topics_en_start
+        --paths.train corpus/public/wikipedia-train --paths.dev corpus/public/wikipedia-dev.spacy
+        --paths.meetings corpus/public/qmsum-train --paths.passages corpus/public/varied
+        --initialize.components.text_segmenter.bf16 ${vars.bf16} --gpu-id ${vars.gpu}
+      - >-
         python -m spacy train configs/topics_en.cfg --output training/topics_en --gpu-id ${vars.gpu}
+        --paths.start training/topics_en_start/model-last/text_segmenter
         --paths.train corpus/public/wikipedia-train --paths.dev corpus/public/wikipedia-dev.spacy
         --paths.meetings corpus/public/qmsum-train --paths.passages corpus/public/varied
         --initialize.components.text_segmenter.bf16 ${vars.bf16}
@@ -142,6 +148,7 @@ commands:
         python -m spacy_cats export training/topics_en/model-last spacy_cats/weights/segments/en
         --card spacy_cats/weights/segments/en/README.md
     deps:
+      - configs/topics_en_start.cfg
       - configs/topics_en.cfg
     outputs:
       - training/topics_en/model-last
@@ -225,6 +232,7 @@ commands:
         python -m spacy train configs/connectives_en.cfg --output training/connectives_en --gpu-id ${vars.gpu}
         --paths.train corpus/public/taught --paths.dev corpus/public/connectives-dev.spacy
         --paths.gold corpus/public/connectives-train.spacy
+        --paths.start training/edus_en/model-last/edu_segmenter
         --initialize.components.edu_segmenter.bf16 ${vars.bf16}
       - python -m spacy_cats calibrate training/connectives_en/model-last corpus/public/connectives-dev.spacy
       - >-

@@ -4,6 +4,7 @@ Also counts how often an article's coherence is above that of its shuffled self.
 """
 
 import random
+import re
 from pathlib import Path
 
 import typer
@@ -12,6 +13,8 @@ from spacy.language import Language
 from spacy_cats.cli.pipelines import add_missing, load_pipeline
 from spacy_cats.corpora.inputs import read_corpus
 
+# Wikipedia also has list items and debris, after which a space shows no join at all.
+COMPLETE = re.compile(r"""["“]?[A-Z0-9].*[.!?]["”)]*""")
 Article = list[list[str]]  # the sentences of each section
 
 
@@ -56,9 +59,11 @@ def main(model: str, corpus: Path) -> None:
     nlp = load_pipeline(model)
     add_missing(nlp, model, ["segments"])
     articles = read_articles(corpus, nlp)
-    texts = short_texts(articles)
-    for name, gap in (("a space", " "), ("a blank line", "\n\n")):
-        print(f"Cut exactly, joined by {name}: {exact_share(nlp, texts, gap):.1%}")
+    prose = [[s for s in article if all(map(COMPLETE.fullmatch, s))] for article in articles]
+    for kind, source in (("complete sentences", prose), ("any passage", articles)):
+        for name, gap in (("a space", " "), ("a blank line", "\n\n")):
+            share = exact_share(nlp, short_texts(source), gap)
+            print(f"Cut exactly, {kind}, joined by {name}: {share:.1%}")
     print(f"More coherent than shuffled: {coherent_share(nlp, articles[:100]):.0%} of 100")
 
 

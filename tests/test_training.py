@@ -188,3 +188,16 @@ def test_a_corpus_for_one_pipe_leaves_the_others_alone(full, caplog):
     assert "edu_segmenter stays as it is" in caplog.text
     same = [pipe.to_bytes() == full.get_pipe(name).to_bytes() for name, pipe in nlp.pipeline]
     assert same == [False, True, True]
+
+
+def test_start_from_takes_over_weights(tmp_path, sample):
+    scores = []
+    for task, start in (("edus", None), ("connectives", tmp_path)):
+        nlp = spacy.blank("en")
+        config = {"task": task, "model": tony(ours("RandomVectors", width=8))}
+        pipe = nlp.add_pipe("edu_segmenter", config=config)
+        pipe.initialize(lambda nlp=nlp: examples_for(nlp, "edu_segmenter"), start_from=start)
+        pipe.to_disk(tmp_path)
+        probabilities = pipe.predict([nlp.make_doc(sample)])[0].probabilities
+        scores.append(probabilities[:, 0] / probabilities[:, 1])
+    assert scores[0] == pytest.approx(scores[1], rel=1e-4)

@@ -121,11 +121,13 @@ class SpanPipe(TrainablePipe):
         nlp: Language | None = None,
         cache: Path | None = None,
         bf16: bool = False,
+        start_from: Path | None = None,
     ) -> None:
         """Prepares training, and leaves any weights that the pipe has as they are.
 
         `cache` is a folder for a frozen encoder's output. `bf16` trains, and fills
-        that cache, in mixed precision. Neither is saved with the pipe.
+        that cache, in mixed precision. Neither is saved with the pipe. `start_from`
+        is the folder of a saved pipe of the same shape, whose weights are taken over.
         """
         examples = iter(get_examples())
         sample = list(islice(examples, _SAMPLE_SIZE))
@@ -136,6 +138,8 @@ class SpanPipe(TrainablePipe):
                 raise self._no_labels()
             logger.warning("The training data has no %s: %s stays as it is.", self.task, self.name)
             self._unlabelled = None
+        if start_from:
+            self._load(storage.read_folder(Path(start_from)), str(start_from), any_task=True)
         if self._shipped:
             self._ready()
         self.speed_up(cache=cache, bf16=bf16)
@@ -213,9 +217,9 @@ class SpanPipe(TrainablePipe):
         }
         return storage.dump(self.model, manifest, compact=compact)
 
-    def _load(self, files: dict[str, bytes], source: str) -> Self:
+    def _load(self, files: dict[str, bytes], source: str, *, any_task: bool = False) -> Self:
         manifest = storage.checked_manifest(files, source)
-        if manifest["task"] != self.task:
+        if manifest["task"] != self.task and not any_task:
             raise CatsError(
                 f"{source} finds {manifest['task']}, but {self.name} finds {self.task}."
             )

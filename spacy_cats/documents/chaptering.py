@@ -10,10 +10,11 @@ from spacy.tokens import Doc, SpanGroup
 from ..core import groups
 from ..core.errors import CatsError, check_sizes
 from ..topics.cuts import log_odds
-from .cohesion import best_paths, segment_cohesion
+from .cohesion import agreement, best_paths, segment_cohesion
 from .keywords import keywords, terms
 
 _MAX_CANDIDATES = 400
+_MAX_WEIGHED = 50  # chapters; more than that are short, and their local scores suffice
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,19 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Weights:
-    """What counts for a cut. Chosen on the lectures' dev files and QMSum's train set."""
+    """What counts for a cut.
 
-    prior: float = 0.3
-    cohesion: float = 0.25
-    model: float = 1.0
-    evenness: float = 1.0
-    speaker: float = 0.5
+    Chosen on the lectures' dev files and QMSum's train and val sets. Those have no real
+    times, so `speaker` and `pause` are set by judgement.
+    """
+
+    prior: float = 0.2
+    cohesion: float = 0.04
+    model: float = 0.5
+    evenness: float = 2.5
+    speaker: float = 1.0
     pause: float = 1.0
+    agreement: float = 30.0
     price: float = 0.0  # of a chapter, when their number is not given
 
 
@@ -127,7 +133,11 @@ def _choose(
     scores = weights.cohesion * segment_cohesion(ids, bounds, prior=weights.prior)
     scores += weights.evenness * np.log(lengths.clip(min=1e-3) / duration)
     scores[:, :-1] += merits[places[:-1]]
-    paths = best_paths(np.where(allowed, scores, -np.inf), most)
+    scores[~allowed] = -np.inf
+    paths = best_paths(scores, most)
     options = paths[min(fewest, len(paths)) - 1 :]
     _, path = max(options, key=lambda option: option[0] - weights.price * len(option[1]))
+    if 1 < len(path) <= _MAX_WEIGHED:
+        scores += weights.agreement * agreement(scores, places, len(path))
+        _, path = best_paths(scores, len(path))[-1]
     return places[path].tolist()

@@ -47,3 +47,38 @@ def best_paths(scores: np.ndarray, most: int) -> list[tuple[float, list[int]]]:
         pointers.append(totals.argmax(axis=0))
         best = totals.max(axis=0)
     return found
+
+
+def agreement(scores: np.ndarray, places: np.ndarray, n: int) -> np.ndarray:
+    """Scores segments by how well they agree with all ways to cut into `n`, not only the best.
+
+    Each way has the weight exp(its summed scores). A segment gains for each pair of
+    items in it, half a mean segment apart, that is likelier together than not.
+    """
+    forward, backward = (
+        [np.where(places == 0, 0, -np.inf)],
+        [np.where(places == places[-1], 0, -np.inf)],
+    )
+    for _ in range(n):
+        forward.append(_log_sum(forward[-1][:, None] + scores))
+        backward.append(_log_sum(backward[-1][:, None] + scores.T))
+    chances = sum(
+        np.exp(forward[i][:, None] + scores + backward[n - 1 - i] - forward[n][-1])
+        for i in range(n)
+    )
+    # covered[i, j]: the chance that one segment reaches from position i or before to j or beyond.
+    covered = np.cumsum(np.cumsum(chances, axis=0)[:, ::-1], axis=1)[:, ::-1]
+    gap = max(1, round(places[-1] / n / 2))
+    items = np.arange(places[-1] - gap)
+    together = covered[
+        np.searchsorted(places, items, "right") - 1, np.searchsorted(places, items + gap, "right")
+    ]
+    gains = np.append(0, np.cumsum(2 * together - 1)) / gap
+    firsts = places.clip(max=len(items))[:, None]
+    return gains[np.maximum(places - gap, firsts)] - gains[firsts]
+
+
+def _log_sum(terms: np.ndarray) -> np.ndarray:
+    top = terms.max(axis=0).clip(min=-1e30)
+    with np.errstate(divide="ignore"):
+        return top + np.log(np.exp(terms - top).sum(axis=0))

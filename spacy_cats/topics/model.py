@@ -40,9 +40,11 @@ class Regime:
     coherence_share: float = 1.0
     coherence_weight: float = 1.0
     neighbour_weight: float = 0.0
+    pk_weight: float = 0.0
+    pk_window: int = 4
 
     def __post_init__(self) -> None:
-        check_sizes(snippet_size=self.snippet_size, stride=self.stride)
+        check_sizes(snippet_size=self.snippet_size, stride=self.stride, pk_window=self.pk_window)
         check_shares(p1=self.p1, p2=self.p2, coherence_share=self.coherence_share)
         if self.snippet_size < max(2, self.stride):
             raise CatsError(
@@ -72,6 +74,8 @@ def build_cats(
     coherence_share: float = 1.0,
     coherence_weight: float = 1.0,
     neighbour_weight: float = 0.0,
+    pk_weight: float = 0.0,
+    pk_window: int = 4,
 ) -> Model[Batch, Outputs]:
     """The defaults are the paper's. From `pre_norm` on, the settings go beyond it."""
     check_shares(input_dropout=input_dropout)
@@ -86,6 +90,8 @@ def build_cats(
         coherence_share=coherence_share,
         coherence_weight=coherence_weight,
         neighbour_weight=neighbour_weight,
+        pk_weight=pk_weight,
+        pk_window=pk_window,
     )
     transformer = Transformer(
         width,

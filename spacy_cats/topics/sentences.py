@@ -39,6 +39,8 @@ def _kind(word: str) -> int:
         kind |= STOP | WIDE_STOP
     elif core[-1] in "!?" or not core.strip(".…") or (core[-1] == "." and core != word):
         kind |= STOP
+    elif re.fullmatch(r"[^.]{2,}[A-Z]\.", word):  # "GmbH.", which spaCy leaves whole
+        kind |= STOP
     elif core[-1] == "." and word not in _LEADS_ON:
         kind |= DOTTED
     return (

@@ -9,7 +9,7 @@ from thinc.api import Model
 from ..core.torch_layer import loss_gradient
 from ..core.words import Passages
 from .gold import Gold, paragraph_breaks
-from .losses import coherence_loss, neighbour_loss, segmentation_loss
+from .losses import coherence_loss, neighbour_loss, pk_loss, segmentation_loss
 from .model import Batch, Outputs, Regime, topic_width
 from .snippets import corrupt, slide
 
@@ -30,9 +30,15 @@ def backprop_segmentation(model: Model, golds: list[Gold]) -> float:
     wanted = torch.from_numpy(np.where(batch.snippets >= 0, labels[batch.snippets], -1))
     weights = torch.tensor([gold.boundary_weight for gold in golds])[owners, None]
     outputs, backprop = model.begin_update(batch)
-    loss, d_odds = loss_gradient(
-        partial(segmentation_loss, labels=wanted, weights=weights), outputs.odds
-    )
+
+    def boundary_loss(odds: torch.Tensor) -> torch.Tensor:
+        loss = segmentation_loss(odds, labels=wanted, weights=weights)
+        if not regime.pk_weight:
+            return loss
+        pk = pk_loss(odds, labels=wanted, owners=torch.from_numpy(owners), k=regime.pk_window)
+        return loss + regime.pk_weight * pk
+
+    loss, d_odds = loss_gradient(boundary_loss, outputs.odds)
     d_vectors = None
     if regime.neighbour_weight:
         segments = torch.from_numpy(np.cumsum(labels != 0))

@@ -10,7 +10,7 @@ from spacy_cats import chapters, read
 from spacy_cats.core.errors import CatsError
 from spacy_cats.documents.chapter_formats import to_json, to_vtt, to_youtube
 from spacy_cats.documents.chaptering import Chapter
-from spacy_cats.documents.cohesion import best_paths, segment_cohesion
+from spacy_cats.documents.cohesion import agreement, best_paths, segment_cohesion
 
 SUBJECTS = [
     "dough oven flour yeast loaf crust",
@@ -87,6 +87,15 @@ def test_paths_against_brute_force():
     for n, (_, path) in enumerate(found):
         options = ([0, *cuts] for cuts in combinations(range(1, 6), n))
         assert path == max(options, key=lambda p: sum(scores[a, b] for a, b in pairwise([*p, 6])))
+
+
+def test_agreement_follows_a_sure_cut():
+    places = np.arange(13)
+    scores = np.where(np.tri(13) == 0, 0.0, -np.inf)
+    scores[0, 4] = 50
+    gains = agreement(scores, places, 2)
+    # Pairs are 3 apart: one lies in 0:4 and five in 4:12, while three cross the cut.
+    assert [gains[0, 4], gains[4, 12], gains[0, 12]] == pytest.approx([1 / 3, 5 / 3, 1])
 
 
 def test_formats():

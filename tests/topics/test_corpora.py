@@ -78,3 +78,8 @@ def test_a_cut_or_mangled_file_gives_a_result_or_our_error(write, blank, name):
             except CatsError as error:
                 assert name in str(error)
     assert outcomes
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_trailing_spaces(write, blank, name):
+    assert structure(write(name, FILES[name].replace("\n", "  \n")), blank) == [[[A, B], [C]]]

@@ -23,6 +23,7 @@ def sentences(doc, source="auto"):
         "\n A title\n\n|A line that is wrapped at the\nMargin goes on and on and on.\n \n|Next",
         "Steps:\n|1. Mix the flour.\n|2. Bake it, e.g. Sunday.",
         "that was it. |then we left",
+        "It is a GmbH. |Historians agree.",
         "He said no. |Nobody minded.",
         "It was 1990. |12 people came... and left.",
     ],

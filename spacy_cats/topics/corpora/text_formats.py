@@ -25,7 +25,7 @@ def _is_heading(line: str) -> bool:
 
 
 def read_wikiextractor(file: CorpusFile) -> Iterator[Article]:
-    article, opened, titled = None, 0, False
+    article, opened, titled, padding = None, 0, False, ""
     for number, line in file.lines():
         if not line.strip():
             continue
@@ -33,7 +33,8 @@ def read_wikiextractor(file: CorpusFile) -> Iterator[Article]:
             if article:
                 break
             article = Article(tag[1], [Section(1)], paragraphs=True)
-            opened, titled = number, False
+            # Spaces after the tag were added to every line, and would hide the headings.
+            opened, titled, padding = number, False, line[len(line.rstrip()) :]
         elif article is None:
             raise file.error(number, 'text outside <doc id="..."> and </doc>.')
         elif line.strip() == "</doc>":
@@ -41,7 +42,7 @@ def read_wikiextractor(file: CorpusFile) -> Iterator[Article]:
             article = None
         elif not titled:
             titled = True
-        elif _is_heading(line):
+        elif _is_heading(line.removesuffix(padding)):
             add_heading(article.sections, 2)
         else:
             article.sections[-1].units.append(html.unescape(line))
