@@ -1,36 +1,67 @@
-"""Labels text with a teacher's probabilities, from which the small EDU models learn."""
+"""Labels text with the teachers' probabilities and states, for the small EDU models."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import spacy
+import torch
 import typer
 from spacy.vocab import Vocab
+from tqdm import tqdm
 
 from spacy_cats.core.docbins import read_docs, write_docs
 from spacy_cats.core.pipe import batches
+from spacy_cats.core.torch_layer import shim_of
+from spacy_cats.core.words import Passages, Words
+from spacy_cats.edus.losses import HINT_STEP
+from spacy_cats.edus.network import N_LABELS
+from spacy_cats.edus.pipe import EduSegmenter, Tagged
+
+HINT_WIDTH = 64  # of the heads' states, and again of the encoder's
+WINDOW = (190, 5)  # less overlap than in use, which saves a sixth of the time
+
+
+def load_teacher(path: Path, bf16: bool) -> EduSegmenter:
+    """The pipe, changed to put out its BiLSTM's states after the logits."""
+    pipe = spacy.load(path).get_pipe("edu_segmenter")
+    pipe.speed_up(cache=None, bf16=bf16)
+    pipe.model.layers[0].attrs["window"] = WINDOW
+    output = shim_of(pipe.model).module.output
+    output.register_forward_hook(lambda _, inputs, logits: torch.cat([logits, *inputs], dim=-1))
+    return pipe
+
+
+def reduction(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Maps states to their strongest directions in this sample, each with a variance of 1."""
+    mean, deviation = sample.mean(0), sample.std(0) + 1e-3
+    variances, directions = np.linalg.eigh(np.cov((sample - mean) / deviation, rowvar=False))
+    matrix = (directions[:, -HINT_WIDTH:] / variances[-HINT_WIDTH:] ** 0.5).astype(np.float32)
+    return lambda states: (states - mean) / deviation @ matrix
 
 
 def main(
-    text: Path,
-    output: Path,
-    teachers: list[Path],
-    cache: Path | None = None,
-    bf16: Literal["true", "false"] = "false",
+    text: Path, output: Path, teachers: list[Path], bf16: Literal["true", "false"] = "false"
 ) -> None:
-    """TEACHERS are trained pipelines. Those of one task are averaged."""
-    pipes = [spacy.load(path).get_pipe("edu_segmenter") for path in teachers]
-    for pipe in pipes:
-        pipe.speed_up(cache=cache, bf16=bf16 == "true")
+    """TEACHERS are trained pipelines on one frozen encoder, one for each task."""
+    pipes, reductions = [load_teacher(path, bf16 == "true") for path in teachers], []
     with write_docs(output) as add:
-        for docs in batches(read_docs(text, Vocab()), 128):
-            for task, last in {pipe.task: pipe for pipe in pipes}.items():
-                opinions = [pipe.predict(docs) for pipe in pipes if pipe.task == task]
-                for doc, each in zip(docs, zip(*opinions, strict=True), strict=True):
-                    mean = np.mean([tagged.probabilities for tagged in each], axis=0)
-                    last.set_annotations([doc], [each[0]._replace(probabilities=mean)])
-                    doc.spans[task].attrs["probabilities"] = mean.astype(np.float16)
+        for docs in batches(tqdm(read_docs(text, Vocab()), unit=" texts"), 128):
+            texts = [Passages(words, [(0, len(words))]) for words in map(Words, docs)]
+            bounds = np.cumsum([len(passages.words) for passages in texts[:-1]], dtype=int)
+            outputs = [pipe.model.predict(texts) for pipe in pipes]
+            heads = np.hstack([each[:, N_LABELS:] for each in outputs])
+            states = heads, pipes[0].model.layers[0].predict(texts)
+            reductions = reductions or list(map(reduction, states))
+            hints = np.hstack([reduce(x) for reduce, x in zip(reductions, states, strict=True)])
+            hints = np.split((hints / HINT_STEP).round().clip(-127, 127).astype(np.int8), bounds)
+            for pipe, each in zip(pipes, outputs, strict=True):
+                logits = torch.from_numpy(each[:, : pipe.scheme.n_labels])
+                parts = np.split(logits.softmax(1).half().numpy(), bounds)
+                pipe.set_annotations(docs, list(map(Tagged, texts, parts)))
+                for doc, part, hint in zip(docs, parts, hints, strict=True):
+                    doc.spans[pipe.task].attrs.update(probabilities=part, hints=hint)
             for doc in docs:
                 add(doc)
 

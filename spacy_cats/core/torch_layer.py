@@ -21,7 +21,7 @@ class TorchShim(PyTorchShim):
         scales = getattr(self.module, "rate_scales", {})
         for name, weights in self.module.named_parameters():
             # A zero gradient would let Adam's momentum move what this loss never touched.
-            if weights.grad is not None and weights.grad.any():
+            if weights.grad is not None and weights.grad.norm() != 0:
                 scale = self.rate_scale * scales.get(name, 1.0)
                 arrays: Any = torch2xp(weights.data), torch2xp(weights.grad)
                 updated, _ = optimizer((self.id, name), *arrays, lr_scale=scale)

@@ -31,15 +31,18 @@ def build_tony(
     dropout: float = 0.5,
     window: int = 200,
     margin: int = 20,
+    hint_width: int = 0,
 ) -> Model[list[Passages], Floats2d]:
     """Tags the words of the passages. `window` and `margin` count words.
 
     `width` is that of `tok2vec`, if it does not state its own. With `char_filters`
     at 0 this is the paper's baseline. A `projection_width` goes beyond the paper:
-    a hidden layer of that size comes between the vectors and the BiLSTM.
+    a hidden layer of that size comes between the vectors and the BiLSTM. With a
+    `hint_width`, it also learns to predict that many of a teacher's inner states.
     """
     check_sizes(char_width=char_width, hidden_width=hidden_width, depth=depth)
     check_sizes(char_filters=char_filters or None, projection_width=projection_width or None)
+    check_sizes(hint_width=hint_width or None)
     check_shares(dropout=dropout)
     check_window(window, margin)
     encoder = over_words(tok2vec, width)
@@ -51,6 +54,7 @@ def build_tony(
         hidden_width=hidden_width,
         depth=depth,
         dropout=dropout,
+        hint_width=hint_width,
     )
     return Model(
         "spacy_cats.tony",

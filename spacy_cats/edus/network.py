@@ -7,6 +7,7 @@ from ..core.dropout import FastDropout
 from ..core.recurrent import BiLSTM
 from ..core.windows import Window, batches_by_length
 
+N_LABELS = 3
 N_CHARS = 512  # code points are folded into this many rows; 0 pads
 _BATCH_WORDS = 8192
 
@@ -38,6 +39,7 @@ class Tagger(nn.Module):
         hidden_width: int,
         depth: int,
         dropout: float,
+        hint_width: int,
     ) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(width))
@@ -50,12 +52,12 @@ class Tagger(nn.Module):
         input_width = (projection_width or width) + char_filters
         self.input_dropout = FastDropout(dropout if projection_width else 0)
         self.lstm = BiLSTM(input_width, hidden_width, depth=depth, dropout=dropout)
-        self.output = nn.Linear(2 * hidden_width, 3)
+        self.output = nn.Linear(2 * hidden_width, N_LABELS + hint_width)
 
     def forward(
         self, vectors: Tensor, chars: Tensor, types: Tensor, windows: list[Window]
     ) -> Tensor:
-        """Logits for outside, begin and inside: (words, 3).
+        """Logits for outside, begin and inside, then any hints: (words, 3 + hint_width).
 
         vectors: (words, width). chars: (distinct words, characters). types: (words,),
         each word's row in `chars`. The kept parts of `windows` tile the words.

@@ -1,6 +1,7 @@
 """The `edu_segmenter` pipe."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from ..core.errors import CatsError
 from ..core.pipe import SpanPipe
 from ..core.torch_layer import loss_gradient
 from ..core.words import Passages, Words
+from .losses import HINT_STEP, tagging_loss
+from .network import N_LABELS
 from .schemes import SCHEMES
 
 
@@ -43,7 +46,7 @@ class EduSegmenter(SpanPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Tagged]:
         self._ready()
         texts = [self._passages(words, words.sentence_mask()) for words in map(Words, docs)]
-        logits = np.zeros((0, 3), dtype=np.float32)
+        logits = np.zeros((0, N_LABELS), dtype=np.float32)
         if filled := [passages for passages in texts if passages.ranges]:
             logits = to_numpy(self.model.predict(filled))
         probabilities = torch.from_numpy(logits[:, : self.scheme.n_labels]).softmax(1).numpy()
@@ -92,6 +95,13 @@ class EduSegmenter(SpanPipe):
         )
         return np.eye(shape[1])[self.scheme.encode(len(words), ranges)]
 
+    def _hints(self, example: Example, n_words: int, width: int) -> np.ndarray:
+        """A teacher's states for each word; NaN where there are none."""
+        hints = getattr(self.gold(example), "attrs", {}).get("hints")
+        if hints is None or len(hints) != n_words or hints.shape[1] < width:
+            return np.full((n_words, width), np.nan, dtype=np.float32)
+        return hints[:, :width] * np.float32(HINT_STEP)
+
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
         # A listener must be given every Doc of the batch, labelled or not.
         if self.model.layers[0].name != "spacy_cats.over_words":
@@ -103,13 +113,16 @@ class EduSegmenter(SpanPipe):
             [self._targets(eg, p.words) for eg, p in zip(examples, texts, strict=True)],
             dtype=np.float32,
         )
-
-        def cross_entropy(logits: torch.Tensor) -> torch.Tensor:
-            wanted = torch.from_numpy(targets).to(logits.device)
-            logs = logits[:, : self.scheme.n_labels].log_softmax(1)
-            return -(wanted * logs).sum() / wanted.sum().clamp(min=1)
-
-        logits, backprop = self.model.begin_update(texts)
-        loss, gradient = loss_gradient(cross_entropy, logits)
+        outputs, backprop = self.model.begin_update(texts)
+        width = outputs.shape[1] - N_LABELS
+        hints = [
+            self._hints(eg, len(p.words), width) for eg, p in zip(examples, texts, strict=True)
+        ]
+        objective = partial(
+            tagging_loss,
+            targets=torch.from_numpy(targets),
+            hints=torch.from_numpy(np.concatenate(hints)),
+        )
+        loss, gradient = loss_gradient(objective, outputs)
         backprop(gradient)
         losses[self.name] += loss

@@ -37,9 +37,12 @@ def _kind(word: str) -> int:
         kind |= CLOSER
     elif core[-1] in _STOPS and not core[-1].isascii():
         kind |= STOP | WIDE_STOP
-    elif core[-1] in "!?" or not core.strip(".…") or (core[-1] == "." and core != word):
-        kind |= STOP
-    elif re.fullmatch(r"[^.]{2,}[A-Z]\.", word):  # "GmbH.", which spaCy leaves whole
+    elif (
+        core[-1] in "!?"
+        or not core.strip(".…")
+        or (core[-1] == "." and core != word)
+        or re.fullmatch(r"[^.]{2,}[A-Z]\.", word)  # "GmbH.", which spaCy leaves whole
+    ):
         kind |= STOP
     elif core[-1] == "." and word not in _LEADS_ON:
         kind |= DOTTED
