@@ -186,21 +186,21 @@ commands:
       - training/connectives_en_trf/model-last
 
   - name: teach
-    help: Let the en_trf models label varied text.
+    help: Let the en_trf models label varied text that a quickly trained scout finds hard.
     script:
       - >-
-        python -m spacy train configs/edus_en_trf.cfg --output training/second_opinion
+        python -m spacy train configs/connectives_en.cfg --output training/scout --gpu-id ${vars.gpu}
         --paths.train corpus/public/connectives-train.spacy --paths.dev corpus/public/connectives-dev.spacy
-        --components.edu_segmenter.task connectives --gpu-id ${vars.gpu}
-        --initialize.components.edu_segmenter.bf16 ${vars.bf16}
+        --training.max_steps 400 --training.batcher.size 1500
+        --training.optimizer.learn_rate.initial_rate 0.005 --training.optimizer.learn_rate.warmup_steps 20
+        --components.edu_segmenter.model.hint_width 0
       - >-
-        python scripts/student_text.py corpus/public/student-text corpus/public/varied=1100000
-        corpus/public/wikipedia-train=850000 corpus/public/qmsum-train=170000
-        corpus/public/scidtb-train.spacy=50000
+        python scripts/student_text.py corpus/public/student-text training/scout/model-last
+        corpus/public/varied=1600000 corpus/public/wikipedia-train=1500000
+        corpus/public/qmsum-train=250000 corpus/public/scidtb-train.spacy=60000
       - >-
         python scripts/teach.py corpus/public/student-text corpus/public/taught --bf16 ${vars.bf16}
         training/edus_en_trf/model-last training/connectives_en_trf/model-last
-        training/second_opinion/model-last
     deps:
       - training/edus_en_trf/model-last
       - training/connectives_en_trf/model-last

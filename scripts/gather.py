@@ -58,8 +58,9 @@ def main(corpora: Path, output: Path) -> None:
     for name, corpus in (("edus", "eng.erst.gum"), ("connectives", "eng.pdtb.gum")):
         train = sources.require(f"{corpus}_train.conllu")
         convert(train, output / f"{name}-train.spacy", exclude=NON_COMMERCIAL)
-        for split in ("dev", "test"):
-            convert(sources.require(f"{corpus}_{split}.tok"), output / f"{name}-{split}.spacy")
+        convert(sources.require(f"{corpus}_dev.tok"), output / f"{name}-dev.spacy")
+        # Its sentences only serve the score inside sentences: these models do not read them.
+        convert(sources.require(f"{corpus}_test.conllu"), output / f"{name}-test.spacy")
     convert(sources.require("eng.dep.scidtb_train.conllu"), output / "scidtb-train.spacy")
     convert(sources.require("qmsum/train", *QMSUM), output / "qmsum-train")
     for name, patterns in TEST_SETS.items():

@@ -14,7 +14,8 @@ def main(corpora: Path) -> None:
     runs.append(("en", dev, {"paragraphs": True}))
     for task in ("edus", "connectives"):
         test = corpora / f"{task}-test.spacy"
-        runs += [(model, test, {"group_by": "GUM_([a-z]+)"}) for model in ("en", "en_trf")]
+        ways = {"group_by": "GUM_([a-z]+)"}, {"raw_text": True}
+        runs += [(model, test, way) for model in ("en", "en_trf") for way in ways]
     for model, path, options in runs:
         print(f"\n{model} on {path.stem} {options or ''}\n", flush=True)
         evaluate(model, path, **options)

@@ -190,6 +190,25 @@ def test_a_corpus_for_one_pipe_leaves_the_others_alone(full, caplog):
     assert same == [False, True, True]
 
 
+def test_a_student_learns_its_teachers_probabilities_and_states():
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    model = tony(ours("RandomVectors", width=8), hint_width=1)
+    pipe = nlp.add_pipe("edu_segmenter", config={"model": model})
+    taught, plain = (Example(nlp.make_doc(text), nlp.make_doc(text)) for text in ("a b", "c d"))
+    for example in (taught, plain):
+        example.reference.spans["edus"] = [example.reference[:]]
+    probabilities, hints = np.array([[0.1, 0.9], [0.7, 0.3]]), np.array([[32], [-16]], np.int8)
+    taught.reference.spans["edus"].attrs.update(probabilities=probabilities, hints=hints)
+    nlp.initialize(lambda: [taught])
+    optimizer = Adam(0.01)
+    for _ in range(200):
+        nlp.update([taught, plain], sgd=optimizer)
+    (tagged,) = pipe.predict([taught.predicted])
+    assert tagged.probabilities == pytest.approx(probabilities, abs=0.02)
+    assert pipe.model.predict([tagged.passages])[:, -1] == pytest.approx([1, -0.5], abs=0.05)
+
+
 def test_start_from_takes_over_weights(tmp_path, sample):
     scores = []
     for task, start in (("edus", None), ("connectives", tmp_path)):

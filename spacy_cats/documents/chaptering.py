@@ -29,18 +29,18 @@ class Chapter:
 class Weights:
     """What counts for a cut.
 
-    Chosen on the lectures' dev files and QMSum's train and val sets. Those have no real
+    Chosen on the lectures' dev files and QMSum's val set. Those have no real
     times, so `speaker` and `pause` are set by judgement.
     """
 
     prior: float = 0.2
-    cohesion: float = 0.04
-    model: float = 0.5
-    evenness: float = 2.5
+    cohesion: float = 0.05
+    model: float = 0.2
+    evenness: float = 3.5
     speaker: float = 1.0
     pause: float = 1.0
     agreement: float = 30.0
-    price: float = 0.0  # of a chapter, when their number is not given
+    reward: float = 5.0  # for each chapter, when their number is not given
 
 
 WEIGHTS = Weights()
@@ -136,7 +136,7 @@ def _choose(
     scores[~allowed] = -np.inf
     paths = best_paths(scores, most)
     options = paths[min(fewest, len(paths)) - 1 :]
-    _, path = max(options, key=lambda option: option[0] - weights.price * len(option[1]))
+    _, path = max(options, key=lambda option: option[0] + weights.reward * len(option[1]))
     if 1 < len(path) <= _MAX_WEIGHED:
         scores += weights.agreement * agreement(scores, places, len(path))
         _, path = best_paths(scores, len(path))[-1]

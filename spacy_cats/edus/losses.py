@@ -5,7 +5,7 @@ from torch import Tensor
 from .network import N_LABELS
 
 HINT_STEP = 1 / 32  # hints are stored as int8, in units of this
-_HINT_WEIGHT = 0.3
+_HINT_WEIGHT = 0.5
 
 
 def tagging_loss(outputs: Tensor, *, targets: Tensor, hints: Tensor) -> Tensor:
