@@ -66,6 +66,15 @@ setup(
     extras_require={
         "langchain": ["langchain-text-splitters"],
         "llamaindex": ["llama-index-core"],
+        "ray": ["ray[data]>=2.50"],
+        "benchmarks": [
+            "chonkie",
+            "langchain-experimental",
+            "matplotlib",
+            "nltk",
+            "scipy",
+            "sentence-transformers",
+        ],
         "dev": [
             "hypothesis",
             "langchain-text-splitters",
@@ -73,7 +82,9 @@ setup(
             "mypy",
             "playwright",
             "pytest",
+            "ray[data]",
             "ruff",
+            "scipy",
             "segeval",
         ],
     },

@@ -96,9 +96,18 @@ def check_cover(doc):
     assert {span.start for span in doc._.segments} <= {span.start for span in doc._.edus}
 
 
-@given(st.lists(st.text() | st.sampled_from([". ", "\n\n", "\r\n", " The cat", "。", "\t"])))
-def test_any_text_is_covered(full, parts):
-    check_cover(full("".join(parts)))
+PARTS = st.text() | st.sampled_from([". ", "\n\n", "\r\n", " The cat", " and so", "。", "\t"])
+TEXTS = st.lists(PARTS).map("".join)
+
+
+@given(TEXTS)
+def test_any_text_is_covered(full, text):
+    check_cover(full(text))
+
+
+@given(st.lists(TEXTS, min_size=2, max_size=4))
+def test_batching_never_changes_a_result(full, batch):
+    assert list(map(result, full.pipe(batch))) == [result(full(text)) for text in batch]
 
 
 def test_empty_and_blank(full):

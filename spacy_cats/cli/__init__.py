@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..core.errors import CatsError
+from .align_vectors import align_vectors
 from .calibrate import calibrate
 from .convert import convert
 from .evaluate import evaluate
@@ -20,7 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (segment, convert, init_config, calibrate, evaluate, label, export):
+for command in (segment, convert, init_config, calibrate, evaluate, label, export, align_vectors):
     app.command()(command)
 
 

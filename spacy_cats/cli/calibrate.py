@@ -8,7 +8,7 @@ from ..core.errors import CatsError
 from ..core.files import whole_or_nothing
 from ..corpora.inputs import read_corpus
 from .options import Paragraphs, RawText, SavedPipeline, report
-from .pipelines import own_pipes, pipes_with_gold
+from .pipelines import check_replaceable, own_pipes, pipes_with_gold
 
 
 def calibrate(
@@ -26,8 +26,8 @@ def calibrate(
 
     if not (pipeline / "config.cfg").exists():
         raise CatsError(f"{pipeline} is no pipeline: it has no config.cfg. Try model-best in it.")
-    if output and output.exists() and not (output / "meta.json").exists():
-        raise CatsError(f"{output} exists and is no pipeline. Name a new folder.")
+    if output:
+        check_replaceable(output)
     nlp = spacy.load(pipeline)
     docs = list(read_corpus(corpus, nlp))
     names = pipes_with_gold(nlp, docs, corpus)

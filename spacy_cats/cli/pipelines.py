@@ -28,6 +28,11 @@ def load_pipeline(model: str, lang: str = "en") -> Language:
     return spacy.load(model)
 
 
+def check_replaceable(output: Path) -> None:
+    if output.exists() and not (output / "meta.json").exists():
+        raise CatsError(f"{output} exists and is no pipeline. Name a new folder.")
+
+
 def own_pipes(nlp: Language, task: str | None = None) -> dict[str, Any]:
     return {
         name: pipe

@@ -1,18 +1,17 @@
 """Streams what `segment` was given, as small jobs that any process can read."""
 
-import io
-import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from smart_open.compression import compression_wrapper
 
 from ..core.errors import CatsError
 from ..core.files import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
 from ..documents.reading import MAX_BYTES
+from ..documents.records import read_records
 
 STDIN = "-"
 
@@ -54,7 +53,8 @@ def jobs(
                 if format == "jsonl" or by_name:
                     with sys.stdin.buffer if piped else path.open("rb") as raw:
                         stream = compression_wrapper(raw, "rb", filename=path.name)
-                        yield from _records(stream, name, text_field or "text", encoding)
+                        for record in read_records(stream, name, text_field or "text", encoding):
+                            yield Job(*record)
                 else:
                     content = read_limited(sys.stdin.buffer, name, MAX_BYTES) if piped else path
                     yield Job(name, content, {"source": name})
@@ -66,31 +66,3 @@ def jobs(
 
 def _inside(path: Path, output: Path | None) -> bool:
     return output is not None and path.resolve().is_relative_to(output.resolve())
-
-
-def _records(stream: IO[bytes], name: str, text_field: str, encoding: str | None) -> Iterator[Job]:
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = encoding or json.detect_encoding(buffered.peek(4)[:4])
-    lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
-    for number, line in enumerate(iter(lambda: lines.readline(MAX_BYTES), ""), start=1):
-        where = f"{name}, line {number}"
-        if len(line) == MAX_BYTES:
-            raise CatsError(f"{where} is over {MAX_BYTES:,} characters. Split the record.")
-        if line.strip():
-            yield _record(line.removeprefix("\ufeff"), where, text_field)
-
-
-def _record(line: str, where: str, text_field: str) -> Job:
-    try:
-        record = json.loads(line)
-        json.dumps(record, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        return Job(where, error=f"{where} is not valid JSON: {error.msg}.")
-    except UnicodeError:
-        return Job(where, error=f"{where} is not valid Unicode. Name the file's --encoding.")
-    if not isinstance(record, dict) or not isinstance(record.get(text_field), str):
-        return Job(
-            where,
-            error=f"{where} has no text in {text_field!r}. Name it with --text-field.",
-        )
-    return Job(where, record[text_field], record)

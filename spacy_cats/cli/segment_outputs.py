@@ -4,11 +4,10 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..core import groups
@@ -29,40 +28,6 @@ SUFFIXES = {
     "json": ".json",
 }
 _SINGLE = ("html", "vtt")  # two of these in a row are no valid file
-
-
-def _record(span: Span, text: str) -> dict[str, Any]:
-    return {
-        "text": text,
-        "start_char": span.start_char,
-        "end_char": span.start_char + len(text),
-    }
-
-
-def as_jsonl(doc: Doc, fields: dict[str, Any], chunks: list[Chunk] | None) -> str:
-    sentences = groups.scored_sentences(doc)
-    scores = dict(zip((s.start for s in sentences), sentences.attrs["scores"], strict=True))
-    found: dict[str, list] = {
-        groups.SEGMENTS: [
-            _record(span, span.text_with_ws) | {"score": round(scores[span.start], 4)}
-            for span in doc.spans[groups.SEGMENTS]
-        ]
-    }
-    if groups.EDUS in doc.spans:
-        found[groups.EDUS] = [_record(span, span.text_with_ws) for span in doc.spans[groups.EDUS]]
-    if groups.CONNECTIVES in doc.spans:
-        found[groups.CONNECTIVES] = [
-            _record(span, span.text) for span in doc.spans[groups.CONNECTIVES]
-        ]
-    if chunks is not None:
-        found["chunks"] = list(map(asdict, chunks))
-    # A field of the user's that has one of these names is kept under another.
-    kept = {f"input_{key}" if key in found else key: value for key, value in fields.items()}
-    return json.dumps(kept | found, ensure_ascii=False).translate(_ESCAPES) + "\n"
-
-
-# JSON allows these raw, but terminals obey some and `splitlines` breaks at others.
-_ESCAPES = {code: f"\\u{code:04x}" for code in [*range(0x7F, 0xA0), 0x2028, 0x2029]}
 
 
 def as_text(doc: Doc, name: str, chunks: list[Chunk] | None) -> str:

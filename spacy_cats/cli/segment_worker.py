@@ -20,6 +20,7 @@ from ..documents.chaptering import chapters
 from ..documents.chunking import chunk
 from ..documents.page import render
 from ..documents.reading import read
+from ..documents.records import json_line, results_of
 from ..edus.corpora.rst import edu_lines
 from . import segment_outputs as outputs
 from .pipelines import add_missing, load_pipeline, own_pipes
@@ -127,7 +128,7 @@ class Worker:
         if s.max_size:
             chunks = chunk(doc, s.max_size, size=self.size, overlap=s.overlap, min_size=s.min_size)
         if s.format == "jsonl":
-            return outputs.as_jsonl(doc, job.fields, chunks)
+            return json_line(job.fields, results_of(doc, chunks))
         return outputs.as_text(doc, job.name, chunks)
 
 

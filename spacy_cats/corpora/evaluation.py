@@ -42,10 +42,11 @@ def _under_koshorek(segments: list[list[Sentence]], levels: Iterable[int]) -> li
     return kept
 
 
-def _references(pipe: SpanPipe, docs: Iterable[Doc], protocol: Protocol) -> Iterator[Doc]:
+def references(docs: Iterable[Doc], protocol: Protocol, spans_key: str, task: str) -> Iterator[Doc]:
+    """The documents that have gold spans, as the protocol shows them."""
     for doc in docs:
-        spans = doc.spans.get(pipe.spans_key, doc.spans.get(pipe.task))
-        if spans is not None and pipe.task != groups.SEGMENTS:
+        spans = doc.spans.get(spans_key, doc.spans.get(task))
+        if spans is not None and task != groups.SEGMENTS:
             yield doc
         elif spans:
             segments = take_apart(doc, list(spans))
@@ -72,7 +73,7 @@ class Trial:
             self.pipe.sentences = "doc"
         self.examples = [
             make_example(nlp, doc, gold_tokens=gold, gold_sentences=gold)
-            for doc in _references(pipe, docs, protocol)
+            for doc in references(docs, protocol, pipe.spans_key, pipe.task)
         ]
         if not self.examples:
             raise CatsError(

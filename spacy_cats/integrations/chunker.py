@@ -13,7 +13,7 @@ from ..documents.reading import read
 
 
 @cache
-def _default_pipeline() -> Language:
+def default_pipeline() -> Language:
     nlp = spacy.blank("en")
     nlp.add_pipe("text_segmenter")
     return nlp
@@ -21,7 +21,7 @@ def _default_pipeline() -> Language:
 
 def chunk_text(text: str, nlp: Language | None, format: str, **limits: Any) -> list[Chunk]:
     """Offsets index `text`. Chunks of whitespace alone are of no use to an index."""
-    nlp = nlp or _default_pipeline()
+    nlp = nlp or default_pipeline()
     # These would be dropped or refused. Spaces in their place keep the offsets right.
     blanked = text.replace("\ufeff", " ").replace("\0", " ")
     chunks = chunk(nlp(read(io.StringIO(blanked), nlp, format=format)), **limits)

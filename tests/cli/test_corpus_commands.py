@@ -34,6 +34,22 @@ def test_convert_loses_nothing(run, write, tmp_path):
     assert before == {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
 
+@pytest.mark.parametrize("command", [["convert"], ["segment", "--format", "jsonl"]])
+def test_an_interrupted_run_leaves_earlier_output(run, write, monkeypatch, command):
+    real = spacy.tokens.Span
+
+    def interrupt_at_the_end(doc, *args):
+        if doc.text == "Stop":
+            raise KeyboardInterrupt
+        return real(doc, *args)
+
+    monkeypatch.setattr("spacy_cats.core.groups.Span", interrupt_at_the_end)
+    records = [json.dumps({"text": t, "segments": [t]}) for t in ["Go"] * 200 + ["Stop"]]
+    source, output = write("in.jsonl", "\n".join(records)), write("out.spacy", "earlier")
+    assert run(*command, source, "-o", output).exit_code == 130
+    assert output.read_text() == "earlier" and len(list(output.parent.iterdir())) == 2
+
+
 def test_evaluate(run, root):
     scores = json.loads(run("evaluate", "en", root / "assets/dev", "--json").stdout)
     rows = {(row["convention"], row["system"]): row for row in scores["text_segmenter"]}

@@ -67,6 +67,25 @@ def test_a_short_row(write, blank):
         spans(write("a.tok", "# newdoc id = d\n1\tHi\n"), blank)
 
 
+WHOLE = {
+    "a.conllu": table("# newdoc id = d\n1 Go Seg=B-seg\n2-3 don't _\n2 do Seg=O\n3 n't Seg=O\n\n"),
+    "a.rs3": '<rst><body><segment id="1">We &amp; I</segment><segment>ran</segment></body></rst>',
+    "a.edus": "We left\nto eat.\n",
+}
+
+
+@given(
+    st.sampled_from(list(WHOLE)), st.integers(0, 120), st.integers(0, 120), st.binary(max_size=3)
+)
+def test_a_mangled_file_gives_a_result_or_our_error(tmp_path_factory, blank, name, at, cut, junk):
+    path, data = tmp_path_factory.mktemp("mangled") / name, WHOLE[name].encode()
+    path.write_bytes(data[:at] + junk + data[at + cut :])
+    try:
+        assert all(doc.spans for doc in read_corpus(path, blank))
+    except CatsError as error:
+        assert name in str(error)
+
+
 def test_rst_files(write, blank):
     body = (
         '<segment id="1">Tom &amp; I left</segment><group id="3"/><segment id="2">to eat.</segment>'

@@ -1,0 +1,98 @@
+"""What users rely on from one release to the next. Add to these; never change or remove.
+
+saved/format-1 has a tiny pipeline, whose connectives pipe was trained from scratch and whose
+others began as pretrained ones, and the Docs that it made from the samples.
+"""
+
+import inspect
+import pkgutil
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+import spacy
+import typer
+from spacy.tokens import Doc, DocBin
+
+import spacy_cats
+from spacy_cats.cli import app
+
+PARAMETERS = {
+    "read": "source nlp format encoding",
+    "resegment": "doc threshold n_segments min_sentences max_sentences spans_key",
+    "chunk": "doc max_size size overlap min_size spans_key",
+    "chapters": "doc n min_duration spans_key",
+    "render": "doc title",
+    "documents.chunking.Chunk": "text start_char end_char size headings segments",
+    "documents.chaptering.Chapter": "start end title text",
+    "integrations.langchain.CatsTextSplitter": "chunk_size chunk_overlap min_size format nlp",
+    "integrations.ray.segment_corpus": "source target nlp format text_field workers",
+}
+SHARED = "pretrained model threshold overwrite spans_key scorer"
+SETTINGS = {
+    "text_segmenter": f"{SHARED} sentences n_segments min_sentences max_sentences",
+    "edu_segmenter": f"{SHARED} task use_sentences",
+}
+REGISTERED = """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
+    StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
+    TopicScorer EduScorer Corpus Stitcher Logger PieceWindows"""
+FLAGS = {
+    "segment": """--format --output -o --model --lang --edus --connectives --threshold
+        --n-segments --min-sentences --max-sentences --max-size --tokenizer --overlap --min-size
+        --min-duration --input-format --text-field --encoding --workers""",
+    "convert": "--output -o --format --dev --dev-share --exclude --min-segments --lang --encoding",
+    "init-config": "--output -o --list --force",
+    "calibrate": "--output -o --paragraphs --raw-text",
+    "evaluate": """--convention --k --paragraphs --raw-text --group-by --limit --json --output -o
+        --lang""",
+    "label": "--output -o --task --year --edu-lines --lang --encoding",
+    "export": "--card --pipe",
+    "align-vectors": "--output -o --test --encoding",
+}
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_parameters_keep_their_order(name):
+    wanted, function = PARAMETERS[name].split(), pkgutil.resolve_name(f"spacy_cats.{name}")
+    assert list(inspect.signature(function).parameters)[: len(wanted)] == wanted
+
+
+def test_names_and_settings(blank):
+    from spacy_cats.integrations.llamaindex import CatsNodeParser
+
+    assert set(spacy_cats.__all__) == {name for name in PARAMETERS if "." not in name}
+    assert set(CatsNodeParser.model_fields) >= set(
+        "max_size overlap min_size format size nlp".split()
+    )
+    for factory, settings in SETTINGS.items():
+        assert set(blank.get_factory_meta(factory).default_config) == set(settings.split())
+    names = {point.name for point in distribution("spacy_cats").entry_points}
+    assert names >= {f"spacy_cats.{name}.v1" for name in REGISTERED.split()}
+
+
+def test_flags():
+    found = {
+        name: {flag for option in command.params for flag in option.opts if flag[0] == "-"}
+        for name, command in typer.main.get_command(app).commands.items()
+    }
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
+
+
+@pytest.mark.parametrize("folder", sorted(Path(__file__).parent.glob("saved/format-*")))
+def test_saved_pipelines_and_docs_open_with_the_same_results(folder):
+    nlp = spacy.load(folder / "pipeline")
+    docs = list(DocBin().from_disk(folder / "docs.spacy").get_docs(nlp.vocab))
+    for saved in docs:
+        doc = Doc(nlp.vocab).from_bytes(saved.to_bytes())
+        for key in ("segments", "segments_sentences", "edus", "connectives"):
+            del doc.spans[key]
+        doc = nlp(doc)
+        for key in ("segments", "edus", "connectives"):
+            new, old = ([(s.start, s.end) for s in getattr(d._, key)] for d in (doc, saved))
+            assert new == old != []
+        new, old = ([score for _, score in d._.boundary_scores] for d in (doc, saved))
+        assert new == pytest.approx(old, abs=1e-4)
+        assert doc._.coherence == pytest.approx(saved._.coherence, abs=1e-4)
+    assert len(spacy_cats.resegment(docs[0], n_segments=5)) == 5
+    assert spacy_cats.chunk(docs[1], 200)[-1].headings
+    assert len(spacy_cats.chapters(docs[2], n=2)) == 2
