@@ -14,6 +14,8 @@ vars:
   gpu: -1
   # For `shipped`: a folder that holds the public corpora, packed or not.
   corpora: assets/downloads
+  # For `baselines`: GraphSeg's word vectors.
+  vectors: en_core_web_md
   # Two to three times faster on a CPU that has avx512_bf16 or amx_bf16.
   bf16: false
 
@@ -83,7 +85,7 @@ assets:
 
 workflows:
   all: [convert, train, calibrate, evaluate]
-  shipped: [gather, topics-en, edus-en-trf, connectives-en-trf, teach, edus-en, connectives-en, report]
+  shipped: [gather, topics-en, edus-en-trf, connectives-en-trf, teach, teach-again, edus-en, connectives-en, report]
 
 commands:
   - name: convert
@@ -199,13 +201,35 @@ commands:
         corpus/public/varied=1600000 corpus/public/wikipedia-train=1500000
         corpus/public/qmsum-train=250000 corpus/public/scidtb-train.spacy=60000
       - >-
-        python scripts/teach.py corpus/public/student-text corpus/public/taught --bf16 ${vars.bf16}
+        python scripts/teach.py corpus/public/student-text corpus/public/taught/first --bf16 ${vars.bf16}
         training/edus_en_trf/model-last training/connectives_en_trf/model-last
     deps:
       - training/edus_en_trf/model-last
       - training/connectives_en_trf/model-last
     outputs:
-      - corpus/public/taught
+      - corpus/public/taught/first
+
+  - name: teach-again
+    help: Train a first student, and let the en_trf models label what it still finds hard.
+    script:
+      - >-
+        python -m spacy train configs/edus_en_start.cfg --output training/edus_en_start --gpu-id ${vars.gpu}
+        --paths.train corpus/public/taught/first --paths.dev corpus/public/edus-dev.spacy
+        --paths.gold corpus/public/edus-train.spacy
+        --initialize.components.edu_segmenter.bf16 ${vars.bf16}
+      - >-
+        python scripts/student_text.py corpus/public/more-student-text training/edus_en_start/model-last
+        corpus/public/varied=900000 corpus/public/wikipedia-train=600000
+        corpus/public/qmsum-train=80000 --seed 1
+      - >-
+        python scripts/teach.py corpus/public/more-student-text corpus/public/taught/second
+        training/edus_en_trf/model-last training/connectives_en_trf/model-last
+        --sample corpus/public/student-text --bf16 ${vars.bf16}
+    deps:
+      - configs/edus_en_start.cfg
+      - corpus/public/taught/first
+    outputs:
+      - corpus/public/taught/second
 
   - name: edus-en
     help: Make the en model for edus.
@@ -214,6 +238,7 @@ commands:
         python -m spacy train configs/edus_en.cfg --output training/edus_en --gpu-id ${vars.gpu}
         --paths.train corpus/public/taught --paths.dev corpus/public/edus-dev.spacy
         --paths.gold corpus/public/edus-train.spacy
+        --paths.start training/edus_en_start/model-last/edu_segmenter
         --initialize.components.edu_segmenter.bf16 ${vars.bf16}
       - python -m spacy_cats calibrate training/edus_en/model-last corpus/public/edus-dev.spacy
       - >-
@@ -232,7 +257,7 @@ commands:
         python -m spacy train configs/connectives_en.cfg --output training/connectives_en --gpu-id ${vars.gpu}
         --paths.train corpus/public/taught --paths.dev corpus/public/connectives-dev.spacy
         --paths.gold corpus/public/connectives-train.spacy
-        --paths.start training/edus_en/model-last/edu_segmenter
+        --paths.start training/edus_en_start/model-last/edu_segmenter
         --initialize.components.edu_segmenter.bf16 ${vars.bf16}
       - python -m spacy_cats calibrate training/connectives_en/model-last corpus/public/connectives-dev.spacy
       - >-
@@ -248,3 +273,20 @@ commands:
     help: Print the scores for the model cards.
     script:
       - python scripts/report.py corpus/public
+
+  - name: baselines
+    help: Score RANDOM and GraphSeg beside en, after `gather`. Needs the extra `benchmarks`.
+    script:
+      - >-
+        python benchmarks/compare_topics.py random graphseg en
+        --vectors "${vars.vectors}" --dev corpus/public/wikipedia-dev.spacy
+        --corpus corpus/public/test/wiki727k-dev.spacy --corpus corpus/public/test/wiki50.spacy
+        --corpus corpus/public/test/choi.spacy --corpus corpus/public/test/cities.spacy
+        --corpus corpus/public/test/elements.spacy
+
+  - name: speed
+    help: Measure speed and memory beside the peers, after `gather`. Needs the extra `benchmarks`.
+    script:
+      - >-
+        python benchmarks/speed.py corpus/public/wikipedia-dev.spacy corpus/public/test/wiki50.spacy
+        corpus/public/edus-test.spacy metrics/speed

@@ -1,7 +1,7 @@
 """Do better cuts help retrieval? QMSum's specific queries, with MiniLM as the retriever.
 
 Each query searches its own meeting and takes the best chunks until BUDGET tokens are
-used, the last one cut to fit. Needs sentence-transformers and langchain-text-splitters.
+used, the last one cut to fit. Needs the extras `benchmarks` and `langchain`.
 """
 
 import json

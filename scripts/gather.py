@@ -68,6 +68,8 @@ def main(corpora: Path, output: Path) -> None:
             convert(paths, output / "test" / f"{name}.spacy")
         else:
             print(f"Skipped {name}: it is not in {corpora}.")
+    if lectures := sources.find("lectures"):
+        convert(sorted(lectures[0].rglob("*.ref")), output / "test/lectures.spacy")
     convert([write_varied_text(nltk, output / "varied.jsonl")], output / "varied")
     train, dev = output / "wikipedia-train", output / "wikipedia-dev.spacy"
     if prepared := sources.find("wikipedia-en"):

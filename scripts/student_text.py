@@ -62,9 +62,9 @@ def hardest(texts: list[str], scout: Language) -> Iterator[str]:
             run = []
 
 
-def main(output: Path, scout: Path, sources: list[str]) -> None:
-    """SCOUT is a pipeline that tags connectives. Each of SOURCES is CORPUS=WORDS to look at."""
-    rng, nlp, texts = random.Random(0), spacy.load(scout), []
+def main(output: Path, scout: Path, sources: list[str], seed: int = 0) -> None:
+    """SCOUT is a pipeline with an edu_segmenter. Each of SOURCES is CORPUS=WORDS to look at."""
+    rng, nlp, texts = random.Random(seed), spacy.load(scout), []
     for path, n_words in (source.rsplit("=", 1) for source in sources):
         pool = list(sample(Path(path), int(n_words), rng))
         n_whole = round(WHOLE * len(pool))

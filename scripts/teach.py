@@ -8,6 +8,7 @@ import numpy as np
 import spacy
 import torch
 import typer
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
@@ -41,19 +42,33 @@ def reduction(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     return lambda states: (states - mean) / deviation @ matrix
 
 
+def consult(pipes: list[EduSegmenter], docs: list[Doc]) -> tuple[list[Passages], list, list]:
+    """What the teachers read, each one's output, and the heads' and the encoder's states."""
+    texts = [Passages(words, [(0, len(words))]) for words in map(Words, docs)]
+    outputs = [pipe.model.predict(texts) for pipe in pipes]
+    heads = np.hstack([each[:, N_LABELS:] for each in outputs])
+    return texts, outputs, [heads, pipes[0].model.layers[0].predict(texts)]
+
+
 def main(
-    text: Path, output: Path, teachers: list[Path], bf16: Literal["true", "false"] = "false"
+    text: Path,
+    output: Path,
+    teachers: list[Path],
+    sample: Path | None = None,
+    bf16: Literal["true", "false"] = "false",
 ) -> None:
-    """TEACHERS are trained pipelines on one frozen encoder, one for each task."""
-    pipes, reductions = [load_teacher(path, bf16 == "true") for path in teachers], []
+    """TEACHERS are trained pipelines on one frozen encoder, one for each task.
+
+    The start of SAMPLE, by default TEXT, fixes what the hints mean. Two runs that a
+    student learns from need the same one.
+    """
+    pipes = [load_teacher(path, bf16 == "true") for path in teachers]
+    *_, states = consult(pipes, next(batches(read_docs(sample or text, Vocab()), 128)))
+    reductions = list(map(reduction, states))
     with write_docs(output) as add:
         for docs in batches(tqdm(read_docs(text, Vocab()), unit=" texts"), 128):
-            texts = [Passages(words, [(0, len(words))]) for words in map(Words, docs)]
+            texts, outputs, states = consult(pipes, docs)
             bounds = np.cumsum([len(passages.words) for passages in texts[:-1]], dtype=int)
-            outputs = [pipe.model.predict(texts) for pipe in pipes]
-            heads = np.hstack([each[:, N_LABELS:] for each in outputs])
-            states = heads, pipes[0].model.layers[0].predict(texts)
-            reductions = reductions or list(map(reduction, states))
             hints = np.hstack([reduce(x) for reduce, x in zip(reductions, states, strict=True)])
             hints = np.split((hints / HINT_STEP).round().clip(-127, 127).astype(np.int8), bounds)
             for pipe, each in zip(pipes, outputs, strict=True):

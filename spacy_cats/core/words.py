@@ -14,7 +14,7 @@ from spacy.tokens import Doc, Span
 T = TypeVar("T")
 
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
-_MAX_CACHED_TYPES = 200_000
+_MAX_CACHED_TYPES = 50_000
 
 
 class TypeCache(Generic[T]):

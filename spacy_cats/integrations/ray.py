@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -56,11 +57,11 @@ def segment_corpus(
         ray.data.read_parquet(str(source)).map_batches(_Rows, **options).write_parquet(str(target))
     else:
         files = ray.data.read_binary_files(str(source), include_paths=True)
-        lines = files.flat_map(_split, fn_args=[text_field]).map_batches(_Lines, **options)
+        lines = files.flat_map(partial(_split, text_field)).map_batches(_Lines, **options)
         lines.write_datasink(_LineSink(str(target), file_format="jsonl"))
 
 
-def _split(file: dict[str, Any], text_field: str) -> Iterator[dict[str, bytes]]:
+def _split(text_field: str, file: dict[str, Any]) -> Iterator[dict[str, bytes]]:
     """Records travel whole, since their fields need not fit one Arrow schema."""
     try:
         for record in read_records(io.BytesIO(file["bytes"]), file["path"], text_field):

@@ -1,0 +1,115 @@
+"""Scores topic systems side by side, and tests each against the one before it.
+
+A SYSTEM is `random`, `graphseg`, a shipped model or a trained pipeline. Pipelines joined
+by commas are seeds of one system: a document's Pk is then their mean.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import islice, product
+from pathlib import Path
+from typing import Annotated
+
+import graphseg
+import numpy as np
+import spacy
+import typer
+from significance import document_pks, p_value
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_cats.cli.pipelines import add_missing, load_pipeline, own_pipes
+from spacy_cats.corpora.evaluation import Protocol, Trial, references
+from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.topics import metrics
+from spacy_cats.topics.gold import read_gold
+from spacy_cats.topics.scorer import segmentations
+
+System = Callable[[Path, Protocol], tuple[list[np.ndarray], list[np.ndarray]]]
+N_TUNING_DOCS = 100
+
+
+def gold_docs(
+    corpus: Path, protocol: Protocol, nlp: Language, limit: int | None = None
+) -> tuple[list[Doc], list[np.ndarray]]:
+    docs = islice(read_corpus(corpus, nlp), limit)
+    docs = list(references(docs, protocol, "segments", "segments"))
+    return docs, [read_gold(doc, doc.spans["segments"]).boundaries for doc in docs]
+
+
+def at_random(lang: str, corpus: Path, protocol: Protocol) -> tuple[list, list]:
+    """Each sentence starts a segment with the chance that any does in the gold data."""
+    _, golds = gold_docs(corpus, protocol, spacy.blank(lang))
+    rng, share = np.random.default_rng(0), np.concatenate(golds).mean()
+    return golds, [rng.random(len(gold)) < share for gold in golds]
+
+
+def tuned_graphseg(vectors: str, dev: Path) -> System:
+    nlp = spacy.load(vectors)
+    docs, golds = gold_docs(dev, Protocol(), nlp, N_TUNING_DOCS)
+    matrices = graphseg.relatedness(docs, nlp)
+    values = np.concatenate([matrix[matrix > 0] for matrix in matrices])
+
+    def cut(matrices: list[np.ndarray], settings: tuple[float, int]) -> list[np.ndarray]:
+        return [graphseg.segment(matrix, *settings) for matrix in matrices]
+
+    grid = product(np.percentile(values, [70, 80, 90, 95, 98, 99.5]), [2, 3, 4, 6, 9])
+    best = min(grid, key=lambda settings: metrics.score(golds, cut(matrices, settings)).pk)
+    typer.echo(f"GraphSeg: threshold {best[0]:.2f}, at least {best[1]} sentences", err=True)
+
+    def run(corpus: Path, protocol: Protocol) -> tuple[list, list]:
+        docs, golds = gold_docs(corpus, protocol, nlp)
+        return golds, cut(graphseg.relatedness(docs, nlp), best)
+
+    return run
+
+
+def trained(model: str, lang: str) -> System:
+    nlp = load_pipeline(model, lang)
+    add_missing(nlp, model, ["segments"])
+    name, pipe = next(iter(own_pipes(nlp, "segments").items()))
+
+    def run(corpus: Path, protocol: Protocol) -> tuple[list, list]:
+        trial = Trial(nlp, name, read_corpus(corpus, nlp), protocol)
+        return segmentations(trial.examples, pipe.spans_key)
+
+    return run
+
+
+def main(
+    systems: list[str],
+    corpora: Annotated[list[Path], typer.Option("--corpus", help="May be given several times.")],
+    vectors: Annotated[str, typer.Option(help="GraphSeg's pipeline.")] = "en_core_web_md",
+    dev: Annotated[Path | None, typer.Option(help="GraphSeg is tuned on this corpus.")] = None,
+    koshorek: Annotated[bool, typer.Option(help="Score by Koshorek's convention.")] = False,
+    lang: str = "en",
+) -> None:
+    if "graphseg" in systems and not dev:
+        raise typer.BadParameter("graphseg needs --dev, to choose its two settings.")
+
+    @cache
+    def load(name: str) -> System:
+        if name == "random":
+            return partial(at_random, lang)
+        return tuned_graphseg(vectors, dev) if name == "graphseg" else trained(name, lang)
+
+    protocol = Protocol(convention="koshorek" if koshorek else "ours")
+    for corpus in corpora:
+        if not corpus.exists():
+            print(f"\nSkipped {corpus.stem}: there is no {corpus}.")
+            continue
+        print(f"\n{corpus.stem}, {protocol.convention}")
+        before = None
+        for system in systems:
+            runs = [load(name)(corpus, protocol) for name in system.split(",")]
+            scores = [metrics.score(*run, convention=protocol.convention) for run in runs]
+            each = np.mean([document_pks(*run) for run in runs], axis=0)
+            test = "" if before is None or koshorek else f"  p {p_value(before, each):.4f}"
+            pks = " ".join(f"{100 * score.pk:.1f}" for score in scores)
+            f1 = 100 * np.mean([score.f1 for score in scores])
+            print(f"k {scores[0].k}  Pk {pks}  F1 {f1:.1f}{test}  {system}", flush=True)
+            before = each
+
+
+if __name__ == "__main__":
+    typer.run(main)
