@@ -16,6 +16,8 @@ from typing import Any
 import typer
 from speed_systems import SYSTEMS, UNIT, remember_embeddings
 
+N_TUNING_DOCS = 16
+
 
 def peak_megabytes() -> float:
     """Unlike getrusage, this does not count the process that started this one."""
@@ -94,10 +96,10 @@ def plot(rows: list[dict], path: Path) -> None:
 
 
 def main(
-    topics_dev: Path, topics: Path, edus: Path, output: Path, n_topics: int = 40, n_edus: int = 15
+    topics_dev: Path, topics: Path, edus: Path, output: Path, n_topics: int = 25, n_edus: int = 15
 ) -> None:
     """The peers are tuned on TOPICS_DEV. OUTPUT is a folder for speed.json and speed.png."""
-    chosen, rows, rates = in_new_process(tune, topics_dev, n_topics // 2), [], {}
+    chosen, rows, rates = in_new_process(tune, topics_dev, N_TUNING_DOCS), [], {}
     for task, corpus, limit in (("segments", topics, n_topics), ("edus", edus, n_edus)):
         golds, texts = read_gold(task, corpus, limit)
         print(f"\n{task}: {len(texts)} documents, {sum(len(t.split()) for t in texts):,} words")

@@ -50,7 +50,12 @@ def ours(factory: str | None, pretrained: str = "en") -> Segmenter:
 
     nlp = spacy.blank("en")
     key = nlp.add_pipe(factory, config={"pretrained": pretrained}).spans_key if factory else ""
-    return lambda text: [span.start_char for span in nlp(text).spans.get(key, ())]
+
+    def segment(text: str) -> list[int]:
+        doc = nlp(text)  # a span group works only while its Doc lives
+        return [span.start_char for span in doc.spans.get(key, ())]
+
+    return segment
 
 
 def bare_encoder(name: str) -> Segmenter:
