@@ -18,7 +18,7 @@ def install(extra: str) -> None:
     print(f"Setting up {VENV}", file=sys.stderr)
     if not SCRIPTS.exists():
         venv.create(VENV, with_pip=True)
-    pip = [str(SCRIPTS / "python"), "-m", "pip", "install", "--quiet"]
+    pip = [str(SCRIPTS / "python"), "-m", "pip", "install", "--quiet", "--no-compile"]
     # If pip's find-links offers a torch, such as a CPU build, that saves gigabytes.
     subprocess.run([*pip, "--no-index", "--no-deps", "torch"], capture_output=True)
     if subprocess.run([*pip, "--editable", f"{ROOT}{extra}"], stdout=sys.stderr).returncode:
