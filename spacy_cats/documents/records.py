@@ -47,7 +47,8 @@ def _parse(line: str, where: str, text_field: str) -> Record:
     except RecursionError:
         return Record(where, None, {}, f"{where} is nested too deeply. Flatten the record.")
     except UnicodeError:
-        return Record(where, None, {}, f"{where} is not valid Unicode. Name the file's encoding.")
+        fix = "Save the file as UTF-8, or give the command line its --encoding."
+        return Record(where, None, {}, f"{where} is not valid Unicode. {fix}")
     return as_record(fields, where, text_field)
 
 
@@ -55,7 +56,7 @@ def as_record(fields: Any, where: str, text_field: str) -> Record:
     fields = fields if isinstance(fields, dict) else {}
     if isinstance(fields.get(text_field), str):
         return Record(where, fields[text_field], fields)
-    problem = f"{where} has no text in {text_field!r}. Name the field that holds it."
+    problem = f"{where} has no text in {text_field!r}. Name it with --text-field (text_field=)."
     return Record(where, None, fields, problem)
 
 
