@@ -30,6 +30,8 @@ def align_vectors(
 ) -> None:
     """Make a trained topic model read another language, by rotating that language's vectors."""
     check_replaceable(output)
+    if any(Path(given).resolve().is_relative_to(output.resolve()) for given in (pipeline, vectors)):
+        raise CatsError(f"--output {output} is also an input, which would be lost. Name another.")
     known, foreign = load_pipeline(pipeline), load_pipeline(vectors)
     pipes = {
         name: pipe

@@ -62,6 +62,12 @@ def test_a_model_without_word_vectors(run, folders, write, tmp_path):
         run("align-vectors", "en", folders[1], write("pairs.tsv", PAIRS), "-o", tmp_path / "out")
 
 
+@pytest.mark.parametrize("which", [0, 1])
+def test_an_input_is_never_replaced(run, folders, write, which):
+    with pytest.raises(CatsError, match="also an input"):
+        run("align-vectors", *folders, write("pairs.tsv", PAIRS), "-o", folders[which])
+
+
 def test_ranks():
     table = np.eye(3)
     mapped = np.array([[3.0, 2, 1]] * 3)
