@@ -11,6 +11,7 @@ REGISTERED = {
         "PooledSentences": "topics.token_encoders:build_pooled_sentences",
         "StaticSentences": "topics.static_encoder:build_static_sentences",
         "FrozenSentences": "topics.frozen_encoder:build_frozen_sentences",
+        "AdaptedSentences": "topics.adapted_encoder:build_adapted_sentences",
         "ToNy": "edus.model:build_tony",
         "FrozenWords": "edus.frozen_encoder:build_frozen_words",
         "PieceVectors": "edus.embeddings:build_piece_vectors",

@@ -35,7 +35,7 @@ SETTINGS = {
 }
 REGISTERED = """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
     StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
-    TopicScorer EduScorer Corpus Stitcher Logger PieceWindows"""
+    TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences"""
 FLAGS = {
     "segment": """--format --output -o --model --lang --edus --connectives --threshold
         --n-segments --min-sentences --max-sentences --max-size --tokenizer --overlap --min-size

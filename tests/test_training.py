@@ -48,13 +48,13 @@ def models(name, n_pieces):
     pooling = {"pooling": {"@layers": "reduce_mean.v1"}}
     tuned = {"@architectures": "spacy-transformers.Tok2VecTransformer.v3", **transformer, **pooling}
     static = ours("StaticSentences", name=name, n_pieces=n_pieces, width=16, form_width=8)
+    frozen = ours("FrozenSentences", name=name, width=16, layers=[2], max_pieces=40)
     beyond = {"similarity_width": 8, "paragraphs": True}
     return {
         "paper": cats(ours("TokenTransformer", tok2vec=vectors, position_width=8, **SMALL)),
         "static": cats(static, neighbour_weight=0.1, **beyond),
-        "frozen": cats(
-            ours("FrozenSentences", name=name, width=16, layers=[2], max_pieces=40), **beyond
-        ),
+        "frozen": cats(frozen, **beyond),
+        "adapted": cats(ours("AdaptedSentences", frozen=frozen, topic_width=8), **beyond),
         "tuned": cats(ours("PooledSentences", tok2vec=tuned, width=16), coherence=False),
         "koshorek": ours(
             "HierarchicalBiLSTM",

@@ -1,6 +1,7 @@
 """Wordpieces for the small models, whose tokenizer is stored with their weights."""
 
 from array import array
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -15,25 +16,23 @@ _PLAIN = str.maketrans("‘’“”", "''\"\"")
 
 
 class _Split:
-    def __init__(self, json: str) -> None:
-        self.json = json
-        self.tokenizer = Tokenizer.from_str(json)
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
 
     def __call__(self, words: list[str]) -> list[bytes]:
         texts = [word[:100].translate(_PLAIN) for word in words]
         encodings = self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
         return [array("q", encoding.ids[:_MAX_PIECES]).tobytes() for encoding in encodings]
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return type(self), (self.json,)
-
 
 class Pieces:
     """Splits each distinct word once."""
 
-    def __init__(self, n_pieces: int) -> None:
+    def __init__(self, n_pieces: int, tokenizer: Tokenizer | None = None) -> None:
         self.n_pieces = n_pieces
         self._json = ""
+        if tokenizer:
+            self._split = TypeCache(_Split(tokenizer))
 
     def to_json(self) -> str:
         return self._json
@@ -41,7 +40,7 @@ class Pieces:
     def set_json(self, json: str) -> None:
         self._json = json
         if json:
-            self._split = TypeCache(_Split(json))
+            self._split = TypeCache(_Split(Tokenizer.from_str(json)))
 
     def adopt(self, encoder: Encoder) -> None:
         size = encoder.tokenizer.get_vocab_size()
@@ -58,6 +57,12 @@ class Pieces:
                 split += known[start:end]
         ids = np.frombuffer(bytearray().join(split), np.int64)
         return ids, np.fromiter(map(len, split), np.int64, len(split)) // ids.itemsize
+
+
+@lru_cache(maxsize=4)
+def pieces_of(encoder: Encoder) -> Pieces:
+    """For a model that needs the encoder anyway, and so stores no tokenizer."""
+    return Pieces(encoder.tokenizer.get_vocab_size(), encoder.tokenizer)
 
 
 def principal_components(table: torch.Tensor, width: int) -> torch.Tensor:

@@ -10,6 +10,7 @@ from thinc.types import Floats2d
 
 from ..core.frozen import FrozenEncoder
 from ..core.hub import Encoder
+from ..core.token_vectors import word_indices
 from ..core.windows import check_window, overlapping
 from ..core.words import Passages
 
@@ -39,9 +40,19 @@ def running_text(words: list[str]) -> tuple[str, np.ndarray]:
 
 
 def build_frozen_words(
-    *, name: str, width: int, layers: list[int], window: int = 190, margin: int = 20
+    *,
+    name: str,
+    width: int,
+    layers: list[int],
+    window: int = 190,
+    margin: int = 20,
+    across_sentences: bool = False,
 ) -> Model[list[Passages], Floats2d]:
-    """Each word's first piece in `layers`. `window` and `margin` count pieces."""
+    """Each word's first piece in `layers`. `window` and `margin` count pieces.
+
+    With `across_sentences` the encoder reads the whole Doc, even where the pipe reads
+    a sentence at a time. One cached pass then serves both ways of reading.
+    """
     check_window(window, margin)
     return Model(
         "spacy_cats.frozen_words",
@@ -50,11 +61,24 @@ def build_frozen_words(
         attrs={
             "frozen": FrozenEncoder(name, layers, width),
             "window": (window, margin),
+            "across_sentences": across_sentences,
         },
     )
 
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
+    if model.attrs["across_sentences"]:
+        texts = [passages for passages in texts if passages.ranges]
+        firsts = np.cumsum([0, *(len(words) for words, _ in texts[:-1])])
+        rows = [first + word_indices(p) for first, p in zip(firsts, texts, strict=True)]
+        whole = [Passages(words, [(0, len(words))]) for words, _ in texts]
+        vectors = _encode(model, whole)[np.concatenate(rows)]
+    else:
+        vectors = _encode(model, texts)
+    return model.ops.asarray2f(vectors), lambda gradient: []
+
+
+def _encode(model: Model, texts: list[Passages]) -> Any:
     frozen = model.attrs["frozen"]
     loaded = frozen.load()
     passages = [running_text(words.texts(*span)) for words, ranges in texts for span in ranges]
@@ -80,5 +104,5 @@ def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Float
         np.concatenate([ids, [-1], rows]).tobytes()
         for ids, rows in zip(windows, wanted, strict=True)
     ]
-    features: Any = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
-    return model.ops.asarray2f(features.reshape(-1, model.get_dim("nO"))), lambda gradient: []
+    features = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
+    return features.reshape(-1, model.get_dim("nO"))

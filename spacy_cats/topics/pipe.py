@@ -1,8 +1,9 @@
 """The `text_segmenter` pipe."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..core import groups
 from ..core.logger import coherence_key
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
+from . import adapted_encoder
 from .cuts import EPSILON, CutSettings
 from .gold import Gold, paragraph_breaks, read_gold
 from .model import Batch
@@ -24,6 +26,8 @@ from .sentences import SentenceSource, find_sentences
 from .snippets import average, slide
 from .structure import apply_structure, is_prose
 from .training import backprop_coherence, backprop_segmentation
+
+_IMITATED_TEXTS = 2500
 
 
 @dataclass
@@ -111,6 +115,25 @@ class TextSegmenter(SpanPipe):
                 coherence=scored.coherence,
                 spans_key=self.spans_key,
             )
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        cache: Path | None = None,
+        bf16: bool = False,
+        start_from: Path | None = None,
+        imitate: str | None = None,
+    ) -> None:
+        """`imitate` names a shipped model, from which a head on AdaptedSentences starts."""
+        untrained = not (self._has_weights or start_from)
+        super().initialize(get_examples, nlp=nlp, cache=cache, bf16=bf16, start_from=start_from)
+        if imitate and untrained:
+            teacher: Any = Language().add_pipe("text_segmenter", config={"pretrained": imitate})
+            teacher._ready()
+            texts = map(self._sample, islice(get_examples(), _IMITATED_TEXTS))
+            adapted_encoder.imitate(self.model, teacher.model, [p for p in texts if p.ranges])
 
     def _teaches(self, example: Example) -> bool:
         return len(self.gold(example) or ()) > 1

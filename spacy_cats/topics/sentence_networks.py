@@ -55,7 +55,8 @@ class TokenTransformer(TokenNetwork):
     def read(self, x: Tensor, mask: Tensor) -> Tensor:
         x = torch.cat([self.start_token.expand(len(x), 1, -1), x], dim=1)
         x = torch.cat([x, self.positions[:, : x.shape[1]].expand(len(x), -1, -1)], dim=2)
-        return self.transformer(x, functional.pad(mask, (1, 0), value=True))[:, 0]
+        mask = functional.pad(mask, (1, 0), value=True)
+        return self.transformer(x, mask, first_only=True)[:, 0]
 
 
 class TokenBiLSTM(TokenNetwork):
@@ -112,14 +113,33 @@ class StaticSentences(nn.Module):
         parts = [topic, bag, edges.view(len(lengths), -1), size.log() - 3]
         if self.lexical_width:
             weights = topics.detach().norm(dim=1)[local]
-            parts.append(self._lexical(pieces, lengths, weights))
+            parts.append(hashed_counts(pieces, lengths, weights, self.lexical_width))
         return torch.cat(parts, dim=1)
 
-    def _lexical(self, pieces: Tensor, lengths: Tensor, weights: Tensor) -> Tensor:
-        """Hashed counts: two sentences are near only if they share the very pieces."""
-        hashes = pieces * 2654435761 % 4294967291
-        cells = (
-            torch.repeat_interleave(lengths) * self.lexical_width + hashes // 2 % self.lexical_width
-        )
-        counts = weights.new_zeros(len(lengths) * self.lexical_width)
-        return counts.index_add(0, cells, weights * (hashes % 2 * 2 - 1)).view(len(lengths), -1)
+
+class Adapter(nn.Module):
+    """A linear map of standardised sentence vectors, followed by hashed counts."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, input_width: int, *, width: int, lexical_width: int, rate: float) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(input_width))
+        self.register_buffer("deviation", torch.ones(input_width))
+        self.map = nn.Linear(input_width, width)
+        self.lexical_width = lexical_width
+        self.rate_scales = {"map.weight": rate}
+
+    def forward(self, vectors: Tensor, pieces: Tensor, lengths: Tensor, weights: Tensor) -> Tensor:
+        """vectors: (sentences, width). pieces, weights: (pieces,). lengths: (sentences,)."""
+        counts = hashed_counts(pieces, lengths, weights, self.lexical_width)
+        return torch.cat([self.map((vectors - self.mean) / self.deviation), counts], dim=1)
+
+
+def hashed_counts(pieces: Tensor, lengths: Tensor, weights: Tensor, width: int) -> Tensor:
+    """(sentences, width), in which two sentences are near only if they share the very pieces."""
+    hashes = pieces * 2654435761 % 4294967291
+    cells = torch.repeat_interleave(lengths) * width + hashes // 2 % width
+    counts = weights.new_zeros(len(lengths) * width)
+    return counts.index_add(0, cells, weights * (hashes % 2 * 2 - 1)).view(len(lengths), -1)

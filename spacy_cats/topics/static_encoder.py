@@ -83,7 +83,12 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     ids, counts = model.attrs["pieces"](texts)
-    sizes = [end - start for _, ranges in texts for start, end in ranges]
-    lengths = np.add.reduceat(counts, np.cumsum([0, *sizes[:-1]]))
+    lengths = sentence_lengths(texts, counts)
     (vectors,), backprop = run_module(model, ids, lengths, is_train=is_train)
     return vectors, backprop
+
+
+def sentence_lengths(texts: list[Passages], counts: np.ndarray) -> np.ndarray:
+    """Each sentence's number of pieces, from each word's."""
+    sizes = [end - start for _, ranges in texts for start, end in ranges]
+    return np.add.reduceat(counts, np.cumsum([0, *sizes[:-1]]))

@@ -1,5 +1,6 @@
 """The transformer encoder stack that both levels of CATS use."""
 
+import torch
 from torch import Tensor, nn
 
 from ..core.dropout import FastDropout
@@ -39,11 +40,23 @@ class TransformerLayer(nn.Module):
         mixed = self.dropout(scores.softmax(-1)) @ value
         return self.dropout(self.output(mixed.transpose(1, 2).flatten(2)))
 
-    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
+    def _attend_from_first(self, x: Tensor, bias: Tensor) -> Tensor:
+        """The first step of `_attend`. With one query, the other steps need no projecting."""
+        to_query, to_key, to_value = self.query_key_value.weight.unflatten(0, (3, self.n_heads, -1))
+        query_bias, _, value_bias = self.query_key_value.bias.view(3, self.n_heads, -1)
+        query = torch.einsum("rw,hdw->rhd", x[:, 0], to_query) + query_bias
+        probe = torch.einsum("rhd,hdw->rhw", query, to_key) * query.shape[-1] ** -0.5
+        shares = self.dropout((probe @ x.mT + bias[:, :, 0]).softmax(-1))
+        mixed = torch.einsum("rhw,hdw->rhd", shares @ x, to_value)
+        mixed = mixed + value_bias * shares.sum(-1, keepdim=True)
+        return self.dropout(self.output(mixed.flatten(1)))[:, None]
+
+    def forward(self, x: Tensor, bias: Tensor, first_only: bool) -> Tensor:
+        attend, kept = (self._attend_from_first, x[:, :1]) if first_only else (self._attend, x)
         if self.pre_norm:
-            x = x + self._attend(self.attention_norm(x), bias)
+            x = kept + attend(self.attention_norm(x), bias)
             return x + self.dropout(self.feed_forward(self.feed_forward_norm(x)))
-        x = self.attention_norm(x + self._attend(x, bias))
+        x = self.attention_norm(kept + attend(x, bias))
         return self.feed_forward_norm(x + self.dropout(self.feed_forward(x)))
 
 
@@ -68,9 +81,14 @@ class Transformer(nn.Module):
         )
         self.norm = nn.LayerNorm(width) if pre_norm else nn.Identity()
 
-    def forward(self, x: Tensor, mask: Tensor, bias: Tensor | float = 0.0) -> Tensor:
-        """x: (rows, steps, width). mask: (rows, steps). bias: (rows, heads, steps, steps)."""
+    def forward(
+        self, x: Tensor, mask: Tensor, bias: Tensor | float = 0.0, *, first_only: bool = False
+    ) -> Tensor:
+        """x: (rows, steps, width). mask: (rows, steps). bias: (rows, heads, steps, steps).
+
+        With `first_only`, the result has the first step alone, which spares most of a layer.
+        """
         bias = bias + MASKED * ~mask[:, None, None, :]
         for layer in self.layers:
-            x = layer(x, bias)
+            x = layer(x, bias, first_only and layer is self.layers[-1])
         return self.norm(x)

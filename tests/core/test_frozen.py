@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from spacy_cats.core import hub
 from spacy_cats.core.errors import CatsError
 from spacy_cats.core.windows import overlapping
+from spacy_cats.core.words import Passages, Words
+from spacy_cats.edus.frozen_encoder import build_frozen_words
 
 
 def pipeline(encoder, tasks=("edus",)):
@@ -86,3 +88,18 @@ def test_a_missing_encoder_says_how_to_supply_it(monkeypatch):
     monkeypatch.setattr("huggingface_hub.snapshot_download", offline)
     with pytest.raises(CatsError, match="(?s)'somebody/absent'.*SPACY_CATS_ENCODERS"):
         pipeline("somebody/absent")
+
+
+def test_across_sentences_gives_each_word_its_vector_in_the_whole_text(encoder, blank, sample):
+    texts = [Words(blank(text)) for text in (sample, "", "One here. Another there.")]
+    settings = {"name": encoder, "width": 16, "layers": [2], "window": 40, "margin": 8}
+    whole = build_frozen_words(**settings).predict(
+        [Passages(words, [(0, len(words))]) for words in texts[::2]]
+    )
+    parts = list(map(Passages, texts, [[(0, 5), (5, 9)], [], [(3, 6)]]))
+    across, apart = (
+        build_frozen_words(**settings, across_sentences=each).predict(parts)
+        for each in (True, False)
+    )
+    assert across == pytest.approx(np.concatenate([whole[:9], whole[-3:]]), abs=1e-5)
+    assert apart != pytest.approx(across, abs=1e-5)

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+import spacy
+import torch
+
+from spacy_cats.core.errors import CatsError
+from spacy_cats.core.torch_layer import shim_of
+from spacy_cats.corpora.reader import make_corpus
+
+
+@pytest.fixture
+def start(root, encoder):
+    def start(imitate="en", **changes):
+        config = spacy.util.load_config(root / "configs/topics_en_trf.cfg")
+        model = config["components"]["text_segmenter"]["model"]
+        model["encoder"]["frozen"].update(name=encoder, width=16, layers=[2, 1])
+        nlp = spacy.blank("en")
+        pipe = nlp.add_pipe("text_segmenter", config={"model": dict(model) | changes})
+        examples = list(make_corpus(root / "assets/train/topics.jsonl")(nlp))
+        pipe.initialize(lambda: examples, imitate=imitate)
+        return pipe, list(map(pipe._sample, examples))
+
+    return start
+
+
+def test_a_head_starts_from_the_shipped_network_and_near_its_vectors(start, topics):
+    teacher = topics.get_pipe("text_segmenter")
+    teacher._ready()
+    (pipe, texts), (plain, _) = start(), start(imitate=None)
+    ours, theirs = (shim_of(p.model).module.state_dict() for p in (pipe, teacher))
+    assert all(torch.equal(ours[name], theirs[name]) for name in theirs)
+    fitted, unfitted, forms = (
+        p.model.layers[0].predict(texts)[:, 208:-512] for p in (pipe, plain, teacher)
+    )
+    errors = [np.square(each - forms).mean() for each in (fitted, forms.mean(0), unfitted)]
+    assert errors[0] < errors[1] < errors[2]
+
+
+def test_other_sizes_and_other_encoders_are_refused(start):
+    with pytest.raises(CatsError, match="other sizes"):
+        start(depth=1)
+    vectors = {"@architectures": "spacy_cats.RandomVectors.v1", "width": 8}
+    pooled = {"@architectures": "spacy_cats.PooledSentences.v1", "tok2vec": vectors, "width": 8}
+    with pytest.raises(CatsError, match="needs spacy_cats.AdaptedSentences"):
+        start(encoder=pooled)
