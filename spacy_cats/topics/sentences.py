@@ -17,7 +17,7 @@ SentenceSource = Literal["auto", "doc", "own"]
 MAX_WORDS, PIECE_WORDS = 80, 24
 
 STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
-DOTTED, SHORTENED, BULLET, NUMBER = 64, 128, 256, 512
+DOTTED, SHORTENED, BULLET, NUMBER, PAUSE, BRIEF = 64, 128, 256, 512, 1024, 2048
 
 _STOPS = "".join(Sentencizer.default_punct_chars)
 _CLOSERS = "\"')]}’”»“›」』）】》*_"
@@ -52,6 +52,8 @@ def _kind(word: str) -> int:
         | SHORTENED * bool(_SHORTENED.fullmatch(word.lower()))
         | BULLET * (word in "-*+•‣◦")
         | NUMBER * (len(word) < 3 and word.isdigit())
+        | PAUSE * (word in ":)-–—")
+        | BRIEF * (len(word) < 4)
     )
 
 
@@ -153,7 +155,18 @@ def _own_starts(words: Words, kind_array: np.ndarray, line_starts: np.ndarray) -
             starts[after] = True
         else:  # an informal "that was it. then we left", but not '"Why?" he asked'
             starts[after] |= bool(before & LOWER) and words.texts(stop, after) == ["."]
+    _add_starts_after_pauses(starts, words, kind_array)
     return starts
+
+
+def _add_starts_after_pauses(starts: np.ndarray, words: Words, kinds: np.ndarray) -> None:
+    """As in "as follows: He went", but not "Star Wars: The Force", "(a) The" or "Ann: The"."""
+    label, pause, first, second = (kinds[i:][: max(len(kinds) - 3, 0)] for i in range(4))
+    likely = (label & BRIEF == 0) & (pause & PAUSE > 0) & (first & UPPER > 0) & (second & LOWER > 0)
+    for i in (np.flatnonzero(likely) + 2).tolist():
+        if words.spaced[i] and not starts[max(i - 4, 0) : i].any():
+            token = words.doc[int(words.tokens[i])]
+            starts[i] |= token.is_stop and token.is_title and len(token) > 1
 
 
 def _split_overlong(starts: np.ndarray, merit: np.ndarray) -> None:

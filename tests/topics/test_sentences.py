@@ -25,6 +25,10 @@ def sentences(doc, source="auto"):
         "that was it. |then we left",
         "It is a GmbH. |Historians agree.",
         "He said no. |Nobody minded.",
+        "The reason was given as follows: |He was never asked.",
+        "We went out to see Star Wars: The Force Awakens.",
+        "The two sides have agreed on this (a) The buyer pays.",
+        "Ann Lee: The plan is fine.",
         "It was 1990. |12 people came... and left.",
     ],
 )
