@@ -2,7 +2,7 @@ title: spacy_cats
 description: >-
   `spacy project run all` fine-tunes the shipped models on the samples in assets/, offline.
   For your own corpus, run `spacy project run all . --vars.train PATH --vars.dev PATH`.
-  `shipped` rebuilds the shipped models from public corpora.
+  `shipped` rebuilds the shipped models from public corpora, and `cats` and `tony` the papers' tables.
 
 vars:
   # Files, folders or archives that `spacy-cats convert` reads.
@@ -12,10 +12,11 @@ vars:
   config: config.cfg
   max_steps: 200
   gpu: -1
-  # For `shipped`: a folder that holds the public corpora, packed or not.
+  # For `shipped`, `cats` and `tony`: a folder that holds the public corpora, packed or not.
   corpora: assets/downloads
-  # For `baselines`: GraphSeg's word vectors.
+  # For `cats` and `tony`: pipelines with word vectors, 300 wide.
   vectors: en_core_web_md
+  german_vectors: de_core_news_md
   # Two to three times faster on a CPU that has avx512_bf16 or amx_bf16.
   bf16: false
 
@@ -23,7 +24,7 @@ directories: [assets, corpus, metrics, training]
 
 assets:
   - dest: assets/downloads/disrpt2025.tar.gz
-    description: GUM and SciDTB
+    description: GUM, SciDTB, LUNA and the TED talks
     url: https://codeload.github.com/disrpt/sharedtask2025/tar.gz/30efe3716d6ff31ef583ab0103caccffba78286c
     extra: true
   - dest: assets/downloads/wikipedia-2014.tar.gz
@@ -82,10 +83,33 @@ assets:
     description: MASC, of twenty genres
     url: https://raw.githubusercontent.com/nltk/nltk_data/dc2656bad8b4e862f364bba4aedf9b9af6a80167/packages/corpora/masc_tagged.zip
     extra: true
+  - dest: assets/downloads/disrpt2019.tar.gz
+    description: The corpora of the ToNy paper
+    url: https://codeload.github.com/disrpt/sharedtask2019/tar.gz/b26e4a0b7fecdc1d27e8a65077c0b25294409f38
+    extra: true
+  - dest: assets/downloads/german.tar.gz
+    description: German Wikipedia
+    url: https://codeload.github.com/dennlinger/klexikon/tar.gz/c909f38794b244c2d55d5b0037755390c56c9610
+    extra: true
+  - dest: assets/downloads/chinese.tar.gz
+    description: Chinese Wikipedia
+    url: https://codeload.github.com/overweightbarracuda/science_fair2324/tar.gz/e65b1a19ab14ce4a69eea8f7d9d819d67aab881b
+    extra: true
+  - dest: assets/downloads/word-pairs.tar.gz
+    description: The English-German dictionary
+    url: https://codeload.github.com/codogogo/xling-eval/tar.gz/008a643439707ff64a95e282cc10613124dffce1
+    extra: true
+  - dest: assets/downloads/europarl_raw.zip
+    description: Italian text
+    url: https://raw.githubusercontent.com/nltk/nltk_data/dc2656bad8b4e862f364bba4aedf9b9af6a80167/packages/corpora/europarl_raw.zip
+    extra: true
 
 workflows:
   all: [convert, train, calibrate, evaluate]
-  shipped: [gather, topics-en, edus-en-trf, connectives-en-trf, teach, teach-again, edus-en, connectives-en, report]
+  shipped: [gather, topics-en, topics-en-trf, topics-xx, edus-en-trf, connectives-en-trf, teach, teach-again,
+    edus-en, connectives-en, edus-xx, connectives-xx, report]
+  cats: [gather, cats-english, cats-german]
+  tony: [gather, tony-tables]
 
 commands:
   - name: convert
@@ -269,20 +293,119 @@ commands:
     outputs:
       - training/connectives_en/model-last
 
+  - name: topics-en-trf
+    help: Make the en_trf topic model, from the shipped en.
+    script:
+      - >-
+        python -m spacy train configs/topics_en_trf_head.cfg --output training/topics_en_trf_head --gpu-id ${vars.gpu}
+        --paths.train corpus/public/articles-en_trf --paths.dev corpus/public/wikipedia-dev.spacy
+        --paths.passages corpus/public/passages.spacy
+        --initialize.components.text_segmenter.bf16 ${vars.bf16}
+      - >-
+        python -m spacy assemble configs/topics_en_trf.cfg training/topics_en_trf
+        --paths.head training/topics_en_trf_head/model-last/text_segmenter
+      - python -m spacy_cats calibrate training/topics_en_trf corpus/public/wikipedia-dev.spacy
+      - >-
+        python -m spacy_cats export training/topics_en_trf spacy_cats/weights/segments/en_trf
+        --card spacy_cats/weights/segments/en_trf/README.md --borrow spacy_cats/weights/segments/en
+    deps:
+      - configs/topics_en_trf_head.cfg
+      - configs/topics_en_trf.cfg
+    outputs:
+      - training/topics_en_trf
+
+  - name: topics-xx
+    help: Make the xx topic model, from the shipped en.
+    script:
+      - >-
+        python -m spacy train configs/topics_xx_head.cfg --output training/topics_xx_first --gpu-id ${vars.gpu}
+        --paths.train corpus/public/articles-xx --paths.dev corpus/public/articles-dev.spacy
+        --paths.passages corpus/public/passages.spacy
+        --initialize.components.text_segmenter.bf16 ${vars.bf16}
+      - >-
+        python -m spacy train configs/topics_xx_head.cfg --output training/topics_xx_second --gpu-id ${vars.gpu}
+        --paths.train corpus/public/articles-xx --paths.dev corpus/public/articles-dev.spacy
+        --paths.passages corpus/public/passages.spacy
+        --initialize.components.text_segmenter.bf16 ${vars.bf16}
+        --corpora.train.augmenter.stitched 2.5 --corpora.train.augmenter.passages_share 0.15
+        --corpora.train.augmenter.boundary_weight 2.2
+        --components.text_segmenter.model.encoder.lexical_width 4096 --components.text_segmenter.model.encoder.rate 0.1
+      - >-
+        python -m spacy assemble configs/topics_xx.cfg training/topics_xx
+        --paths.first training/topics_xx_first/model-last/text_segmenter
+        --paths.second training/topics_xx_second/model-last/text_segmenter
+      - python -m spacy_cats calibrate training/topics_xx corpus/public/articles-dev.spacy
+      - >-
+        python -m spacy_cats export training/topics_xx spacy_cats/weights/segments/xx
+        --card spacy_cats/weights/segments/xx/README.md
+    deps:
+      - configs/topics_xx_head.cfg
+      - configs/topics_xx.cfg
+    outputs:
+      - training/topics_xx
+
+  - name: edus-xx
+    help: Make the xx model for edus. A head that knows only English labels its Italian text.
+    script:
+      - >-
+        python -m spacy train configs/edus_xx.cfg --output training/edus_xx_start --gpu-id ${vars.gpu}
+        --paths.train corpus/public/edus-xx-english.spacy --paths.dev corpus/public/edus-xx-dev.spacy
+        --training.max_steps 350
+        --initialize.components.edu_segmenter.bf16 ${vars.bf16}
+      - python scripts/label_lines.py training/edus_xx_start/model-last corpus/public/italian.txt corpus/public/italian.spacy
+      - >-
+        python -m spacy train configs/edus_xx.cfg --output training/edus_xx --gpu-id ${vars.gpu}
+        --paths.train corpus/public/edus-xx-train.spacy --paths.dev corpus/public/edus-xx-dev.spacy
+        --paths.taught corpus/public/italian.spacy --paths.start training/edus_xx_start/model-last/edu_segmenter
+        --initialize.components.edu_segmenter.bf16 ${vars.bf16}
+      - python -m spacy_cats calibrate training/edus_xx/model-last corpus/public/edus-xx-dev.spacy
+      - >-
+        python -m spacy_cats export training/edus_xx/model-last spacy_cats/weights/edus/xx
+        --card spacy_cats/weights/edus/xx/README.md
+    deps:
+      - configs/edus_xx.cfg
+    outputs:
+      - training/edus_xx/model-last
+
+  - name: connectives-xx
+    help: Make the xx model for connectives.
+    script:
+      - >-
+        python -m spacy train configs/connectives_xx.cfg --output training/connectives_xx --gpu-id ${vars.gpu}
+        --paths.train corpus/public/connectives-xx-train.spacy --paths.dev corpus/public/connectives-xx-dev.spacy
+        --initialize.components.edu_segmenter.bf16 ${vars.bf16}
+      - python -m spacy_cats calibrate training/connectives_xx/model-last corpus/public/connectives-xx-dev.spacy
+      - >-
+        python -m spacy_cats export training/connectives_xx/model-last spacy_cats/weights/connectives/xx
+        --card spacy_cats/weights/connectives/xx/README.md
+    deps:
+      - configs/connectives_xx.cfg
+    outputs:
+      - training/connectives_xx/model-last
+
   - name: report
     help: Print the scores for the model cards.
     script:
       - python scripts/report.py corpus/public
 
-  - name: baselines
-    help: Score RANDOM and GraphSeg beside en, after `gather`. Needs the extra `benchmarks`.
+  - name: cats-english
+    help: Table 1 of the CATS paper. Needs the extra `benchmarks`.
+    script:
+      - python benchmarks/cats_tables.py english corpus/public training/cats --vectors "${vars.vectors}"
+
+  - name: cats-german
+    help: The CATS paper's zero-shot transfer, to German.
     script:
       - >-
-        python benchmarks/compare_topics.py random graphseg en
-        --vectors "${vars.vectors}" --dev corpus/public/wikipedia-dev.spacy
-        --corpus corpus/public/test/wiki727k-dev.spacy --corpus corpus/public/test/wiki50.spacy
-        --corpus corpus/public/test/choi.spacy --corpus corpus/public/test/cities.spacy
-        --corpus corpus/public/test/elements.spacy
+        python benchmarks/cats_tables.py german corpus/public training/cats
+        --vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}"
+
+  - name: tony-tables
+    help: The tables of the ToNy paper. It goes on where it was stopped.
+    script:
+      - >-
+        python benchmarks/tony_tables.py training/tony "${vars.corpora}" corpus/public/unpacked
+        --english-vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}"
 
   - name: speed
     help: Measure speed and memory beside the peers, after `gather`. Needs the extra `benchmarks`.
@@ -290,3 +413,4 @@ commands:
       - >-
         python benchmarks/speed.py corpus/public/wikipedia-dev.spacy corpus/public/test/wiki50.spacy
         corpus/public/edus-test.spacy metrics/speed
+      - python benchmarks/speed_heads.py corpus/public/test/wiki50.spacy corpus/public/edus-test.spacy

@@ -6,6 +6,7 @@ REGISTERED = {
     "spacy_architectures": {
         "CATS": "topics.model:build_cats",
         "HierarchicalBiLSTM": "topics.model:build_hierarchical_bilstm",
+        "Blend": "topics.blend:build_blend",
         "TokenTransformer": "topics.token_encoders:build_token_transformer",
         "TokenBiLSTM": "topics.token_encoders:build_token_bilstm",
         "PooledSentences": "topics.token_encoders:build_pooled_sentences",

@@ -4,7 +4,7 @@ A SYSTEM is `random`, `graphseg`, a shipped model or a trained pipeline. Pipelin
 by commas are seeds of one system: a document's Pk is then their mean.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import islice, product
 from pathlib import Path
@@ -25,19 +25,23 @@ from spacy_cats.topics import metrics
 from spacy_cats.topics.gold import read_gold
 from spacy_cats.topics.scorer import segmentations
 
-System = Callable[[Path, Protocol], tuple[list[np.ndarray], list[np.ndarray]]]
+Corpus = Callable[[Language], Iterable[Doc]]
+System = Callable[[Corpus, Protocol], tuple[list[np.ndarray], list[np.ndarray]]]
 N_TUNING_DOCS = 100
 
 
+def first_docs(path: Path, limit: int | None) -> Corpus:
+    return lambda nlp: islice(read_corpus(path, nlp), limit)
+
+
 def gold_docs(
-    corpus: Path, protocol: Protocol, nlp: Language, limit: int | None = None
+    corpus: Corpus, protocol: Protocol, nlp: Language
 ) -> tuple[list[Doc], list[np.ndarray]]:
-    docs = islice(read_corpus(corpus, nlp), limit)
-    docs = list(references(docs, protocol, "segments", "segments"))
+    docs = list(references(corpus(nlp), protocol, "segments", "segments"))
     return docs, [read_gold(doc, doc.spans["segments"]).boundaries for doc in docs]
 
 
-def at_random(lang: str, corpus: Path, protocol: Protocol) -> tuple[list, list]:
+def at_random(lang: str, corpus: Corpus, protocol: Protocol) -> tuple[list, list]:
     """Each sentence starts a segment with the chance that any does in the gold data."""
     _, golds = gold_docs(corpus, protocol, spacy.blank(lang))
     rng, share = np.random.default_rng(0), np.concatenate(golds).mean()
@@ -46,7 +50,7 @@ def at_random(lang: str, corpus: Path, protocol: Protocol) -> tuple[list, list]:
 
 def tuned_graphseg(vectors: str, dev: Path) -> System:
     nlp = spacy.load(vectors)
-    docs, golds = gold_docs(dev, Protocol(), nlp, N_TUNING_DOCS)
+    docs, golds = gold_docs(first_docs(dev, N_TUNING_DOCS), Protocol(), nlp)
     matrices = graphseg.relatedness(docs, nlp)
     values = np.concatenate([matrix[matrix > 0] for matrix in matrices])
 
@@ -57,7 +61,7 @@ def tuned_graphseg(vectors: str, dev: Path) -> System:
     best = min(grid, key=lambda settings: metrics.score(golds, cut(matrices, settings)).pk)
     typer.echo(f"GraphSeg: threshold {best[0]:.2f}, at least {best[1]} sentences", err=True)
 
-    def run(corpus: Path, protocol: Protocol) -> tuple[list, list]:
+    def run(corpus: Corpus, protocol: Protocol) -> tuple[list, list]:
         docs, golds = gold_docs(corpus, protocol, nlp)
         return golds, cut(graphseg.relatedness(docs, nlp), best)
 
@@ -69,8 +73,8 @@ def trained(model: str, lang: str) -> System:
     add_missing(nlp, model, ["segments"])
     name, pipe = next(iter(own_pipes(nlp, "segments").items()))
 
-    def run(corpus: Path, protocol: Protocol) -> tuple[list, list]:
-        trial = Trial(nlp, name, read_corpus(corpus, nlp), protocol)
+    def run(corpus: Corpus, protocol: Protocol) -> tuple[list, list]:
+        trial = Trial(nlp, name, corpus(nlp), protocol)
         return segmentations(trial.examples, pipe.spans_key)
 
     return run
@@ -83,6 +87,7 @@ def main(
     dev: Annotated[Path | None, typer.Option(help="GraphSeg is tuned on this corpus.")] = None,
     koshorek: Annotated[bool, typer.Option(help="Score by Koshorek's convention.")] = False,
     lang: str = "en",
+    limit: Annotated[int | None, typer.Option(help="Score the first documents only.")] = None,
 ) -> None:
     if "graphseg" in systems and not dev:
         raise typer.BadParameter("graphseg needs --dev, to choose its two settings.")
@@ -99,9 +104,9 @@ def main(
             print(f"\nSkipped {corpus.stem}: there is no {corpus}.")
             continue
         print(f"\n{corpus.stem}, {protocol.convention}")
-        before = None
+        docs, before = first_docs(corpus, limit), None
         for system in systems:
-            runs = [load(name)(corpus, protocol) for name in system.split(",")]
+            runs = [load(name)(docs, protocol) for name in system.split(",")]
             scores = [metrics.score(*run, convention=protocol.convention) for run in runs]
             each = np.mean([document_pks(*run) for run in runs], axis=0)
             test = "" if before is None or koshorek else f"  p {p_value(before, each):.4f}"

@@ -122,7 +122,6 @@ SYSTEMS = {
     },
     "edus": {
         **_MEASURES,
-        "RoBERTa alone": System(partial(bare_encoder, "FacebookAI/roberta-base"), scored=False),
         "spacy_cats en": System(partial(ours, "edu_segmenter")),
         "spacy_cats en_trf": System(partial(ours, "edu_segmenter", "en_trf")),
         "each sentence an EDU": System(sentence_rule),

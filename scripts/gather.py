@@ -6,6 +6,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import typer
+from excerpts import write_excerpts
+from multilingual import NON_COMMERCIAL, write_multilingual
 from varied_text import write_varied_text
 
 from spacy_cats.cli.convert import convert
@@ -22,10 +24,14 @@ TEST_SETS = {
     "dialseg711": ["dialseg_711.json"],
     "progit": ["progit*/en"],
 }
+OTHER_LANGUAGES = {
+    "wikipedia-de": ["wikipedia-de", "klexikon-*/data/splits/validation/wiki"],
+    "wikipedia-zh": ["wikipedia-zh", "science_fair2324-*/text/AA"],
+    **{f"progit-{lang}": [f"progit*/{lang}"] for lang in ("cs", "fi", "tr")},
+}
 WIKIPEDIA = ["PatchedDistro-*/data/A[A-D]", "wikiVisual-*/text/AC", "WikiTasks-*/text/AA"]
 QMSUM = [f"QMSum-*/data/{part}/train" for part in ("Academic", "Committee", "Product")]
 NLTK = ["gutenberg", "inaugural", "masc_tagged", "state_union"]
-NON_COMMERCIAL = "_(essay|fiction|letter|podcast|whow|reddit)_"
 
 
 class Sources:
@@ -68,6 +74,16 @@ def main(corpora: Path, output: Path) -> None:
             convert(paths, output / "test" / f"{name}.spacy")
         else:
             print(f"Skipped {name}: it is not in {corpora}.")
+    for name, patterns in OTHER_LANGUAGES.items():
+        if paths := sources.find(*patterns):
+            lang, path = name[-2:], output / "other" / f"{name}.spacy"
+            convert(paths, path, lang=lang, min_segments=5 if lang == "zh" else 1)  # many are stubs
+        else:
+            print(f"Skipped {name}: it is not in {corpora}.")
+    for split in ("train", "test"):
+        for path in sources.find(f"yacle.{split}.freq.[25]k.en-de.tsv"):
+            shutil.copyfile(path, output / f"en-de-{split}.tsv")
+    write_multilingual(sources.require, output)
     if lectures := sources.find("lectures"):
         convert(sorted(lectures[0].rglob("*.ref")), output / "test/lectures.spacy")
     convert([write_varied_text(nltk, output / "varied.jsonl")], output / "varied")
@@ -77,6 +93,7 @@ def main(corpora: Path, output: Path) -> None:
         convert([prepared[0] / "train"], train)
     else:
         convert(sources.require(*WIKIPEDIA), train, dev=dev, dev_share=0.0125, min_segments=3)
+    write_excerpts(output)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ SETTINGS = {
 }
 REGISTERED = """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
     StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
-    TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences"""
+    TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences Blend"""
 FLAGS = {
     "segment": """--format --output -o --model --lang --edus --connectives --threshold
         --n-segments --min-sentences --max-sentences --max-size --tokenizer --overlap --min-size
@@ -46,7 +46,7 @@ FLAGS = {
     "evaluate": """--convention --k --paragraphs --raw-text --group-by --limit --json --output -o
         --lang""",
     "label": "--output -o --task --year --edu-lines --lang --encoding",
-    "export": "--card --pipe",
+    "export": "--card --pipe --borrow",
     "align-vectors": "--output -o --test --encoding",
 }
 

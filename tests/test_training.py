@@ -55,6 +55,7 @@ def models(name, n_pieces):
         "static": cats(static, neighbour_weight=0.1, **beyond),
         "frozen": cats(frozen, **beyond),
         "adapted": cats(ours("AdaptedSentences", frozen=frozen, topic_width=8), **beyond),
+        "blend": ours("Blend", first=cats(frozen), second=cats(static, neighbour_weight=0.1)),
         "tuned": cats(ours("PooledSentences", tok2vec=tuned, width=16), coherence=False),
         "koshorek": ours(
             "HierarchicalBiLSTM",

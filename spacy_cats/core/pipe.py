@@ -121,13 +121,14 @@ class SpanPipe(TrainablePipe):
         nlp: Language | None = None,
         cache: Path | None = None,
         bf16: bool = False,
-        start_from: Path | None = None,
+        start_from: Path | dict[str, Path] | None = None,
     ) -> None:
         """Prepares training, and leaves any weights that the pipe has as they are.
 
         `cache` is a folder for a frozen encoder's output. `bf16` trains, and fills
         that cache, in mixed precision. Neither is saved with the pipe. `start_from`
-        is the folder of a saved pipe of the same shape, whose weights are taken over.
+        is the folder of a saved pipe of the same shape, whose weights are taken over,
+        or for a Blend such a folder under `first` and `second`.
         """
         examples = iter(get_examples())
         sample = list(islice(examples, _SAMPLE_SIZE))
@@ -138,7 +139,9 @@ class SpanPipe(TrainablePipe):
                 raise self._no_labels()
             logger.warning("The training data has no %s: %s stays as it is.", self.task, self.name)
             self._unlabelled = None
-        if start_from:
+        if isinstance(start_from, dict):
+            self._load_members(start_from)
+        elif start_from:
             self._load(storage.read_folder(Path(start_from)), str(start_from), any_task=True)
         if self._shipped:
             self._ready()
@@ -146,6 +149,16 @@ class SpanPipe(TrainablePipe):
         if not self._has_weights:
             self.model.initialize(X=[p for p in map(self._sample, sample) if p.ranges])
             self._has_weights = True
+
+    def _load_members(self, folders: dict[str, Path]) -> None:
+        if self.model.shims or set(folders) != set(self.model.ref_names):
+            raise CatsError("start_from must be a folder or, for a Blend, have first and second.")
+        for name, folder in folders.items():
+            member = self.model.get_ref(name)
+            files = storage.read_folder(Path(folder))
+            manifest = storage.checked_manifest(files, str(folder))
+            storage.restore(member, manifest, files[storage.WEIGHTS], str(folder))
+        self._has_weights = True
 
     def speed_up(self, *, cache: Path | None, bf16: bool) -> None:
         for layer in self.model.walk():
@@ -206,7 +219,7 @@ class SpanPipe(TrainablePipe):
             return {}
         return self.scorer(examples, **{"spans_key": self.spans_key, "task": self.task, **kwargs})
 
-    def files(self, *, architecture: dict | None = None, compact: bool = False) -> dict[str, bytes]:
+    def files(self, *, architecture: dict | None = None, **options: Any) -> dict[str, bytes]:
         if self._shipped:
             self._ready()
         manifest = {
@@ -215,7 +228,7 @@ class SpanPipe(TrainablePipe):
             "threshold": self.calibrated_threshold,
             "trained": self._has_weights,
         }
-        return storage.dump(self.model, manifest, compact=compact)
+        return storage.dump(self.model, manifest, **options)
 
     def _load(self, files: dict[str, bytes], source: str, *, any_task: bool = False) -> Self:
         manifest = storage.checked_manifest(files, source)

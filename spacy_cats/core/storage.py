@@ -43,8 +43,32 @@ def _compact(name: str, tensor: torch.Tensor) -> dict[str, torch.Tensor]:
     return {name: (tensor / scale).round().to(torch.int8), f"{name}:scale": scale}
 
 
-def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> dict[str, bytes]:
-    """The model's files by name."""
+def _lent(folder: Path, layer: str) -> tuple[dict[str, torch.Tensor], str]:
+    """Another model's tensors, named as if it were this layer, and their checksum."""
+    files = read_folder(folder)
+    checksum = checked_manifest(files, str(folder))["weights_sha256"]
+    tensors = safetensors.torch.load(files[WEIGHTS])
+    return {layer + key.removeprefix("model"): each for key, each in tensors.items()}, checksum
+
+
+def _give_up(tensors: dict[str, torch.Tensor], layer: str, lender: Path) -> dict[str, str]:
+    """Removes the layer's tensors, which the lender holds too, and says where they are."""
+    lent, checksum = _lent(lender, layer)
+    for key, theirs in lent.items():
+        ours = tensors.pop(key, None)
+        if ours is None or ours.shape != theirs.shape or not ours.allclose(theirs.to(ours)):
+            raise CatsError(f"The model's last part is not the model in {lender}: {key} differs.")
+    return {"layer": layer, "from": lender.name, "weights_sha256": checksum}
+
+
+def dump(
+    model: Model, manifest: dict[str, Any], *, compact: bool = False, lender: Path | None = None
+) -> dict[str, bytes]:
+    """The model's files by name.
+
+    `lender` is the folder of an exported model that is also this one's last sublayer.
+    Its weights are then left out, and the two folders must stay side by side.
+    """
     tensors, encoders = {}, {}
     for path, layer, own in _layers(model):
         if not own:
@@ -57,6 +81,9 @@ def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> di
         for name, tensor in shim_of(layer).module.state_dict().items() if layer.shims else ():
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
+    if lender:
+        borrowed = _give_up(tensors, f"model.{len(model.layers) - 1}", lender)
+        manifest = manifest | {"borrowed": borrowed}
     weights = safetensors.torch.save(tensors)
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -106,6 +133,12 @@ def checked_manifest(files: dict[str, bytes], source: str) -> dict[str, Any]:
 
 def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str) -> None:
     tensors = safetensors.torch.load(weights)
+    if borrowed := manifest.get("borrowed"):
+        lender = Path(source).resolve().parent / borrowed["from"]
+        lent, checksum = _lent(lender, borrowed["layer"])
+        if checksum != borrowed["weights_sha256"]:
+            raise CatsError(f"{source} borrows from {lender}, which has changed. Export it again.")
+        tensors |= lent
     try:
         for path, layer, own in _layers(model):
             if not own:

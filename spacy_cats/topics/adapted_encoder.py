@@ -77,7 +77,7 @@ def imitate(model: Model, teacher: Model, texts: list[Passages]) -> None:
         ) from None
     inputs, targets = (xp2torch(layer.predict(texts)) for layer in (encoder.layers[0], source))
     width = topic_width(encoder)
-    topic, form = targets[:, :width], targets[:, width : -encoder.attrs["lexical_width"]]
+    topic, form = targets[:, :width], targets[:, width : -source.attrs["lexical_width"]]
     targets = torch.cat([torch.nn.functional.normalize(topic) * width**0.5, form], dim=1)
     deviation, mean = torch.std_mean(inputs, dim=0, correction=0)
     deviation += deviation.mean() / 20 + 1e-6  # some dimensions hardly vary

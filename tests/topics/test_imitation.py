@@ -11,7 +11,7 @@ from spacy_cats.corpora.reader import make_corpus
 @pytest.fixture
 def start(root, encoder):
     def start(imitate="en", **changes):
-        config = spacy.util.load_config(root / "configs/topics_en_trf.cfg")
+        config = spacy.util.load_config(root / "configs/topics_en_trf_head.cfg")
         model = config["components"]["text_segmenter"]["model"]
         model["encoder"]["frozen"].update(name=encoder, width=16, layers=[2, 1])
         nlp = spacy.blank("en")
