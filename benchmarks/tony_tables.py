@@ -57,7 +57,8 @@ class Experiments:
         yield ["Corpus", *(f"{system}, {setting}" for setting in SETTINGS for system in systems)]
         for corpus in self._corpora(list(PAPER)):
             vectors, row = self.vectors.get(corpus[:3]), []
-            pretrained = System("vectors", "tony_baseline_vectors", {"paths.vectors": vectors})
+            overrides = {"paths.vectors": vectors, "nlp.lang": corpus[:2]}
+            pretrained = System("vectors", "tony_baseline_vectors", overrides)
             for setting in SETTINGS:
                 row += [
                     self.runs.sentence_starts(corpus, "split" if setting == "plain" else setting),
@@ -110,7 +111,7 @@ class Experiments:
     def english(self) -> Rows:
         """Table 5. Its last question is whether splitting a document first does harm."""
         narrow = {f"{ENCODER}.width": 50}
-        vectors = {"paths.vectors": str(self._narrow_vectors(50))}
+        vectors = {"paths.vectors": str(self._narrow_vectors(50)), "nlp.lang": "en"}
         english = {f"{ENCODER}.name": "google-bert/bert-base-cased"}
         apart = {f"{ENCODER}.across_sentences": False}
         columns: dict[str, tuple[System, Setting]] = {
@@ -170,6 +171,7 @@ def main(
     english_vectors: str = "en_core_web_md",
     german_vectors: str = "de_core_news_md",
 ) -> None:
+    output.mkdir(parents=True, exist_ok=True)
     vectors = {"eng": english_vectors, "deu": german_vectors}
     experiments = Experiments(Runs(tuple(folders), output), only or [], seeds, vectors)
     for table in tables or Table:

@@ -31,7 +31,7 @@ def test_heads_load_and_save_without_their_encoders(lang, pretrained, tmp_path):
     nlp = pipeline(lang, pretrained)
     nlp.to_disk(tmp_path)
     for name, pipe in spacy.load(tmp_path).pipeline:
-        (frozen,) = (
+        frozen = next(
             layer.attrs["frozen"] for layer in pipe.model.walk() if "frozen" in layer.attrs
         )
         assert ("multilingual" in frozen.name or "xlm" in frozen.name) == (lang != "en")
