@@ -43,6 +43,10 @@ class Scheme:
         if self.covers:
             starts = words.start_tokens(np.flatnonzero(labels))
             return groups.partition(words.doc, starts, self.label)
+        # Where each character is a token, those of one word get one vector, and so one label.
+        single = words.end_chars - words.start_chars == 1
+        joined = single & np.roll(single, 1) & ~words.spaced
+        labels = np.where(joined & (labels == BEGIN), INSIDE, labels)
         return [
             Span(words.doc, words.tokens[start], words.tokens[end - 1] + 1, self.label)
             for start, end in bio_ranges(labels)

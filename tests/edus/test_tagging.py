@@ -11,7 +11,7 @@ import spacy_cats
 from spacy_cats.core.errors import CatsError
 from spacy_cats.core.words import Words
 from spacy_cats.edus.frozen_encoder import running_text
-from spacy_cats.edus.schemes import bio_ranges
+from spacy_cats.edus.schemes import SCHEMES, bio_ranges
 from spacy_cats.edus.scorer import score_spans
 
 
@@ -74,3 +74,9 @@ def test_targets_across_tokenizations(example, full):
     targets = [full.get_pipe(name)._targets(example, words) for name in full.pipe_names[1:]]
     assert targets[0].argmax(1).tolist() == [1, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0]
     assert targets[1].argmax(1).tolist() == [0, 0, 1, 0, 0, 0, 1, 2, 0, 0, 0]
+
+
+def test_the_characters_of_a_connective_make_one_span():
+    words = Words(spacy.blank("zh")("因为下雨 而 且"))
+    spans = SCHEMES["connectives"].spans(words, np.array([1, 1, 0, 0, 1, 1]))
+    assert [span.text for span in spans] == ["因为", "而", "且"]
