@@ -1,3 +1,4 @@
+import unicodedata
 from pathlib import Path
 from typing import Annotated
 
@@ -90,5 +91,6 @@ def read_pairs(file: CorpusFile, known: Language, foreign: Language) -> list[np.
 
 def _vector(nlp: Language, word: str) -> np.ndarray | None:
     """Dictionaries are often in lower case, where the vectors have German nouns."""
-    forms = (form for form in (word, word.capitalize()) if nlp.vocab.has_vector(form))
+    composed = unicodedata.normalize("NFC", word)
+    forms = (form for form in (word, composed, composed.capitalize()) if nlp.vocab.has_vector(form))
     return next((np.asarray(nlp.vocab.get_vector(form)) for form in forms), None)

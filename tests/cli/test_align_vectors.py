@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 import spacy
 
+from spacy_cats.cli.align_vectors import read_pairs
+from spacy_cats.core.corpus_file import CorpusFile
 from spacy_cats.core.errors import CatsError
 from spacy_cats.topics.alignment import translation_ranks
 
@@ -72,3 +74,11 @@ def test_ranks():
     table = np.eye(3)
     mapped = np.array([[3.0, 2, 1]] * 3)
     assert translation_ranks(mapped, table, table).tolist() == [0, 1, 2]
+
+
+def test_a_dictionary_with_decomposed_accents(write):
+    nlp = spacy.blank("de")
+    for word, vector in zip(["door", "Tür"], np.eye(2, dtype="f"), strict=True):
+        nlp.vocab.set_vector(word, vector)
+    pairs = read_pairs(CorpusFile(write("pairs.tsv", "door\ttu\u0308r\n" * 2)), nlp, nlp)
+    assert [side.tolist() for side in pairs] == [[[1, 0]] * 2, [[0, 1]] * 2]
