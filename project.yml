@@ -15,8 +15,8 @@ vars:
   # For `shipped`, `cats` and `tony`: a folder that holds the public corpora, packed or not.
   corpora: assets/downloads
   # For `cats` and `tony`: pipelines with word vectors, 300 wide.
-  vectors: en_core_web_md
-  german_vectors: de_core_news_md
+  vectors: en_core_web_lg
+  german_vectors: de_core_news_lg
   # Two to three times faster on a CPU that has avx512_bf16 or amx_bf16.
   bf16: false
 

@@ -39,7 +39,7 @@ def trained(name: str, seed: int, corpora: Path, output: Path, vectors: str) -> 
 
 
 @app.command()
-def english(corpora: Path, output: Path, vectors: str = "en_core_web_md", seeds: int = 3) -> None:
+def english(corpora: Path, output: Path, vectors: str = "en_core_web_lg", seeds: int = 3) -> None:
     """Table 1, with CATS tested against TLT-TS."""
     systems = [
         ",".join(trained(name, seed, corpora, output, vectors) for seed in range(count))
@@ -55,8 +55,8 @@ def english(corpora: Path, output: Path, vectors: str = "en_core_web_md", seeds:
 def german(
     corpora: Path,
     output: Path,
-    vectors: str = "en_core_web_md",
-    german_vectors: str = "de_core_news_md",
+    vectors: str = "en_core_web_lg",
+    german_vectors: str = "de_core_news_lg",
 ) -> None:
     """Zero-shot transfer, as in Table 2."""
     articles, pairs = corpora / "other/wikipedia-de.spacy", corpora / "en-de-train.tsv"

@@ -83,7 +83,7 @@ def trained(model: str, lang: str) -> System:
 def main(
     systems: list[str],
     corpora: Annotated[list[Path], typer.Option("--corpus", help="May be given several times.")],
-    vectors: Annotated[str, typer.Option(help="GraphSeg's pipeline.")] = "en_core_web_md",
+    vectors: Annotated[str, typer.Option(help="GraphSeg's pipeline.")] = "en_core_web_lg",
     dev: Annotated[Path | None, typer.Option(help="GraphSeg is tuned on this corpus.")] = None,
     koshorek: Annotated[bool, typer.Option(help="Score by Koshorek's convention.")] = False,
     lang: str = "en",

@@ -7,16 +7,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import spacy
 import srsly
+import torch
 from spacy.cli.train import train
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vectors import Vectors
 
 from spacy_cats.core import groups
 from spacy_cats.core.docbins import write_docs
 from spacy_cats.core.errors import CatsError
+from spacy_cats.core.files import whole_or_nothing
+from spacy_cats.core.pieces import principal_components
 from spacy_cats.corpora.evaluation import Protocol, Trial
 from spacy_cats.corpora.inputs import read_corpus
 from spacy_cats.edus.scorer import score_spans
@@ -69,6 +74,23 @@ class Runs:
     def docs(self, corpus: str, split: str, setting: Setting) -> list[Doc]:
         return list(read_corpus(self.data(corpus, split, setting), spacy.blank("xx")))
 
+    def vectors(self, source: str, corpus: str, width: int) -> Path:
+        """A pipeline with `source`'s vectors for the corpus's words, so that runs stay small."""
+        path = self.output / f"{Path(source).name}-{width}" / corpus
+        if not path.exists():
+            nlp, whole = spacy.blank("xx"), spacy.load(source).vocab.vectors
+            table = whole.data
+            if width < table.shape[1]:
+                reduced = principal_components(torch.from_numpy(table), width)
+                table = reduced.numpy() * np.linalg.norm(table, axis=1).mean()
+            docs = [doc for split in SPLITS for doc in self.docs(corpus, split, "plain")]
+            words = {form for doc in docs for token in doc for form in (token.text, token.lower_)}
+            keys = [key for key in map(nlp.vocab.strings.add, sorted(words)) if key in whole]
+            nlp.vocab.vectors = Vectors(data=table[whole.find(keys=keys)], keys=keys)
+            with whole_or_nothing(path) as scratch:
+                nlp.to_disk(scratch)
+        return path
+
     def sentence_starts(self, corpus: str, setting: Setting) -> Scores:
         """The rule baseline."""
         examples = [Example(doc.copy(), doc) for doc in self.docs(corpus, "test", setting)]
@@ -113,7 +135,8 @@ class Runs:
     def run(self, system: System, corpus: str, setting: Setting, seed: int = 0) -> Scores:
         return self.score(self.train(system, corpus, setting, seed), corpus, setting)
 
-    def pool(self, corpora: list[str]) -> str:
+    @cache  # noqa: B019
+    def pool(self, corpora: tuple[str, ...]) -> str:
         """Joins the corpora's plain train and dev sets under a name of their own."""
         name = f"all-{len(corpora)}"
         for split in ("train", "dev"):

@@ -29,7 +29,7 @@ def _vectors_forward(model: Model, texts: list[Passages], is_train: bool) -> tup
     if vectors.shape[1] != width or not vectors.shape[0]:
         raise CatsError(
             f"This model reads word vectors of width {width}, but the pipeline's table has "
-            f"the shape {vectors.shape}. Set paths.vectors, to en_core_web_md for example."
+            f"the shape {vectors.shape}. Set paths.vectors, to en_core_web_lg for example."
         )
     keys = np.concatenate(
         [p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[word_indices(p)]] for p in texts]

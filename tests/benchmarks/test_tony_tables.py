@@ -1,9 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 import spacy
 import tony_runs
+import typer
 from spacy.cli.train import train
-from tony_tables import ENCODER, Table, main
+from tony_tables import ENCODER, Table, main, summary
 
 
 @pytest.fixture
@@ -34,10 +37,38 @@ def tables(root, tmp_path, monkeypatch, encoder):
     return run
 
 
-@pytest.mark.parametrize(("table", "n_runs"), [("baselines", 4), ("english", 5), ("best", 3)])
-def test_a_table_skips_missing_corpora_and_resumes(tables, table, n_runs, capsys):
+@pytest.mark.parametrize(
+    ("table", "n_runs", "published"),
+    [
+        ("rule", 0, "77.3"),
+        ("vectors", 3, "83.4"),
+        ("english", 5, "80.6"),
+        ("best", 3, "92.3 / 82.9 / 87.3"),
+    ],
+)
+def test_a_table_skips_missing_corpora_and_resumes(tables, table, n_runs, published, capsys):
     lines, runs = tables(table)
     assert "Skipped eng.sdrt.stac" in capsys.readouterr().out
-    name, *scores = lines[2].strip("| ").split(" | ")
-    assert name == "eng.rst.gum" and all(0 <= float(score) <= 100 for score in scores)
+    assert lines[2].startswith("| eng.rst.gum |") and f"| {published} |" in lines[2]
     assert tables(table)[0] == lines and len(runs) == n_runs
+
+
+def test_a_licensed_connective_corpus_takes_the_same_command(tables, tmp_path):
+    for path in list(tmp_path.glob("eng.rst.gum_*")):
+        text = re.sub(r"Seg=\S+?(\||$)", r"_\1", path.read_text("utf-8"), flags=re.M)
+        path.with_name(path.name.replace("rst.gum", "pdtb.pdtb")).write_text(text, "utf-8")
+    lines, _ = tables("connectives")
+    assert lines[2].startswith("| eng.pdtb.pdtb |") and "| 91.3 / 87.8 / 89.5 |" in lines[2]
+    config = spacy.util.load_config(tmp_path / "out/tony/eng.pdtb.pdtb-plain-0/model/config.cfg")
+    assert config["components"]["edu_segmenter"]["task"] == "connectives"
+
+
+def test_seeds_give_mean_scores_and_the_spread_of_f1():
+    runs = [(0.9, 0.7, 0.79), (0.8, 0.8, 0.8), (0.7, 0.99, 0.84)]
+    assert summary(runs) == "80.0 / 83.0 / 81.0 ± 2.6"
+    assert summary(runs[:1], f1_only=True) == "79.0"
+
+
+def test_an_unknown_corpus_is_refused(tmp_path):
+    with pytest.raises(typer.BadParameter, match=r"No table has deu\.pcc\. Choose from"):
+        main(tmp_path / "out", [tmp_path], only=["deu.pcc"])
