@@ -1,6 +1,7 @@
 """Hugging Face encoders: finding them, checking them and running them frozen."""
 
 import hashlib
+import math
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -99,11 +100,17 @@ class Encoder:
         self.fingerprint = _fingerprint(network)
         self.network = network.to(torch.bfloat16 if bf16 else torch.float32)
         self.width: int = network.config.hidden_size
+        self.name, self.max_pieces = name, _positions(network) - len(marks)
 
     def run(
         self, sequences: Sequence[Sequence[int]], layers: Sequence[int]
     ) -> Iterator[tuple[int, torch.Tensor]]:
         """Yields each sequence's index and its states: (pieces, layers * width)."""
+        if max(map(len, sequences), default=0) > self.max_pieces:
+            raise CatsError(
+                f"{self.name} reads at most {self.max_pieces} pieces at a time. Lower the "
+                "model's window or max_pieces to that."
+            )
         skip, extra = len(self.opening), len(self.opening) + len(self.closing)
         for batch in batches_by_length([len(s) + extra for s in sequences], _BATCH_PIECES):
             rows = [[*self.opening, *sequences[i], *self.closing] for i in batch]
@@ -119,6 +126,14 @@ class Encoder:
             states = torch.cat([hidden[layer] for layer in layers], dim=-1).float().cpu()
             for row, i in enumerate(batch):
                 yield i, states[row, skip : skip + len(sequences[i])]
+
+
+def _positions(network: torch.nn.Module) -> float:
+    """How many it has embeddings for. RoBERTa and its kin count on from the padding's."""
+    table = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
+    if not isinstance(table, torch.nn.Embedding):
+        return math.inf
+    return table.num_embeddings - (0 if table.padding_idx is None else table.padding_idx + 1)
 
 
 def _fingerprint(network: torch.nn.Module) -> str:

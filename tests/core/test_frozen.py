@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
+import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -103,3 +104,20 @@ def test_across_sentences_gives_each_word_its_vector_in_the_whole_text(encoder, 
     )
     assert across == pytest.approx(np.concatenate([whole[:9], whole[-3:]]), abs=1e-5)
     assert apart != pytest.approx(across, abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["Bert", "Roberta"])
+def test_more_pieces_than_the_encoder_has_positions_for_is_an_error(encoder, tmp_path, kind):
+    sizes = transformers.AutoConfig.from_pretrained(encoder).to_diff_dict()
+    config = getattr(transformers, f"{kind}Config")(
+        **{key: value for key, value in sizes.items() if key.endswith(("_size", "_heads"))},
+        num_hidden_layers=1,
+        max_position_embeddings=20,
+    )
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path)
+    loaded, limit = hub.load_encoder(str(tmp_path)), {"Bert": 18, "Roberta": 16}[kind]
+    ((_, states),) = loaded.run([[7] * limit], [1])
+    assert len(states) == limit
+    with pytest.raises(CatsError, match=f"at most {limit} pieces.*window or max_pieces"):
+        list(loaded.run([[7] * (limit + 1)], [1]))
