@@ -22,6 +22,7 @@ from .static_encoder import sentence_lengths
 
 _RARE = 200  # places in the vocabulary
 _RIDGE = 3000
+_MIN_SENTENCES = 100
 
 
 def build_adapted_sentences(
@@ -35,7 +36,8 @@ def build_adapted_sentences(
     """A linear map of `frozen`'s vectors, and hashed counts of the encoder's pieces.
 
     The default widths are those of the shipped en model. `rate` scales the map's
-    learning rate.
+    learning rate. If the first two widths add up to `frozen`'s, there is no map: its
+    vectors are only standardised.
     """
     check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width)
     if "frozen" not in frozen.attrs:
@@ -45,12 +47,27 @@ def build_adapted_sentences(
     return Model(
         "spacy_cats.adapted_sentences",
         _forward,
-        init=lambda model, X, Y: model.layers[0].initialize(X=X),
+        init=_init,
         layers=[frozen],
         shims=[TorchShim(adapter)],
         dims={"nO": width + lexical_width},
         attrs={"topic_width": topic_width, "lexical_width": lexical_width},
     )
+
+
+def _init(model: Model, X: list[Passages], Y: None = None) -> None:
+    model.layers[0].initialize(X=X)
+    if sum(len(passages.ranges) for passages in X or ()) > _MIN_SENTENCES:
+        _standardise(model, X)
+
+
+def _standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
+    """Sets the encoder's mean and deviation from `texts`, whose vectors it returns."""
+    inputs = xp2torch(model.layers[0].predict(texts))
+    deviation, mean = torch.std_mean(inputs, dim=0, correction=0)
+    deviation += deviation.mean() / 20 + 1e-6  # some dimensions hardly vary
+    shim_of(model).module.load_state_dict({"mean": mean, "deviation": deviation}, strict=False)
+    return (inputs - mean) / deviation
 
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
@@ -75,14 +92,11 @@ def imitate(model: Model, teacher: Model, texts: list[Passages]) -> None:
         raise CatsError(
             f"The model to imitate has other sizes. Copy them from its manifest. {error}"
         ) from None
-    inputs, targets = (xp2torch(layer.predict(texts)) for layer in (encoder.layers[0], source))
+    inputs, targets = _standardise(encoder, texts), xp2torch(source.predict(texts))
     width = topic_width(encoder)
     topic, form = targets[:, :width], targets[:, width : -source.attrs["lexical_width"]]
     targets = torch.cat([torch.nn.functional.normalize(topic) * width**0.5, form], dim=1)
-    deviation, mean = torch.std_mean(inputs, dim=0, correction=0)
-    deviation += deviation.mean() / 20 + 1e-6  # some dimensions hardly vary
-    inputs = (inputs - mean) / deviation
-    ridge = _RIDGE * torch.eye(len(mean), device=mean.device)
+    ridge = _RIDGE * torch.eye(inputs.shape[1], device=inputs.device)
     weight = torch.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ targets)
-    state = {"map.weight": weight.T, "map.bias": targets.mean(0)}
-    shim_of(encoder).module.load_state_dict(state | {"mean": mean, "deviation": deviation})
+    fitted = {"weight": weight.T, "bias": targets.mean(0)}
+    shim_of(encoder).module.get_submodule("map").load_state_dict(fitted)

@@ -127,7 +127,7 @@ class Adapter(nn.Module):
         super().__init__()
         self.register_buffer("mean", torch.zeros(input_width))
         self.register_buffer("deviation", torch.ones(input_width))
-        self.map = nn.Linear(input_width, width)
+        self.map = nn.Identity() if width == input_width else nn.Linear(input_width, width)
         self.lexical_width = lexical_width
         self.rate_scales = {"map.weight": rate}
 

@@ -43,3 +43,14 @@ def test_other_sizes_and_other_encoders_are_refused(start):
     pooled = {"@architectures": "spacy_cats.PooledSentences.v1", "tok2vec": vectors, "width": 8}
     with pytest.raises(CatsError, match="needs spacy_cats.AdaptedSentences"):
         start(encoder=pooled)
+
+
+def test_a_head_as_wide_as_its_encoder_gets_standardised_vectors(start, encoder):
+    frozen = {"@architectures": "spacy_cats.FrozenSentences.v1", "name": encoder, "width": 16}
+    adapted = {"@architectures": "spacy_cats.AdaptedSentences.v1", "topic_width": 16}
+    adapted |= {"form_width": 16, "frozen": frozen | {"layers": [2], "max_pieces": 48}}
+    pipe, texts = start(imitate=None, encoder=adapted)
+    (layer,) = pipe.model.layers
+    vectors = layer.predict(texts)[:, :32]
+    assert not list(shim_of(layer).module.parameters())
+    assert np.abs(vectors.mean(0)).max() < 1e-3 and 0.85 < np.median(vectors.std(0)) < 1
