@@ -17,6 +17,7 @@ vars:
   # For `cats` and `tony`: pipelines with word vectors, 300 wide.
   vectors: en_core_web_lg
   german_vectors: de_core_news_lg
+  seeds: 3
   # Two to three times faster on a CPU that has avx512_bf16 or amx_bf16.
   bf16: false
 
@@ -109,7 +110,7 @@ workflows:
   shipped: [gather, topics-en, topics-en-trf, topics-xx, edus-en-trf, connectives-en-trf, teach, teach-again,
     edus-en, connectives-en, edus-xx, connectives-xx, report]
   cats: [gather, cats-english, cats-german]
-  tony: [gather, tony-tables]
+  tony: [unpack, tony-tables]
 
 commands:
   - name: convert
@@ -147,6 +148,11 @@ commands:
     script:
       - python -m spacy_cats evaluate auto corpus/dev --lang ${vars.lang} --output metrics/before.json
       - python -m spacy_cats evaluate training/calibrated corpus/dev --output metrics/after.json
+
+  - name: unpack
+    help: Unpack whichever public corpora are there.
+    script:
+      - python scripts/sources.py "${vars.corpora}" corpus/public/unpacked
 
   - name: gather
     help: Convert the public corpora. Fetch them with `spacy project assets --extra`.
@@ -391,7 +397,7 @@ commands:
   - name: cats-english
     help: Table 1 of the CATS paper. Needs the extra `benchmarks`.
     script:
-      - python benchmarks/cats_tables.py english corpus/public training/cats --vectors "${vars.vectors}"
+      - python benchmarks/cats_tables.py english corpus/public training/cats --vectors "${vars.vectors}" --seeds ${vars.seeds}
 
   - name: cats-german
     help: The CATS paper's zero-shot transfer, to German.
@@ -405,7 +411,7 @@ commands:
     script:
       - >-
         python benchmarks/tony_tables.py training/tony "${vars.corpora}" corpus/public/unpacked
-        --english-vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}"
+        --english-vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}" --seeds ${vars.seeds}
 
   - name: speed
     help: Measure speed and memory beside the peers, after `gather`. Needs the extra `benchmarks`.

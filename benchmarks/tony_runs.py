@@ -64,7 +64,8 @@ class Runs:
         path = self.output / "data" / f"{corpus}-{split}-{setting}.spacy"
         if not path.exists():
             name = f"{corpus}_{split}.{'conll*' if setting == 'treebank' else 'tok'}"
-            if not (found := [path for each in self.folders for path in each.rglob(name)]):
+            # Later shared tasks reuse the names, and sort after the paper's.
+            if not (found := [path for each in self.folders for path in sorted(each.rglob(name))]):
                 raise CatsError(f"there is no {name}.")
             with write_docs(path) as add:
                 for doc in read_corpus(found[0], spacy.blank("xx")):

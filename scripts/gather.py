@@ -1,13 +1,12 @@
 """Converts the public corpora, wherever in a folder they lie, into DocBins."""
 
-import re
 import shutil
-from fnmatch import fnmatch
 from pathlib import Path
 
 import typer
 from excerpts import write_excerpts
 from multilingual import NON_COMMERCIAL, write_multilingual
+from sources import Sources
 from varied_text import write_varied_text
 
 from spacy_cats.cli.convert import convert
@@ -32,30 +31,6 @@ OTHER_LANGUAGES = {
 WIKIPEDIA = ["PatchedDistro-*/data/A[A-D]", "wikiVisual-*/text/AC", "WikiTasks-*/text/AA"]
 QMSUM = [f"QMSum-*/data/{part}/train" for part in ("Academic", "Committee", "Product")]
 NLTK = ["gutenberg", "inaugural", "masc_tagged", "state_union"]
-
-
-class Sources:
-    def __init__(self, folder: Path, unpacked: Path) -> None:
-        for archive in folder.rglob("*"):
-            name = re.fullmatch(r"(.+?)\.(zip|tar\.gz|tar\.xz)", archive.name)
-            if name and not (unpacked / name[1]).exists():
-                options = {} if name[2] == "zip" else {"filter": "data"}
-                shutil.unpack_archive(archive, unpacked / name[1], **options)
-        self.folder = folder
-        self.paths = sorted([*folder.rglob("*"), *unpacked.glob("*/**/*")])
-
-    def find(self, *patterns: str) -> list[Path]:
-        """The shallowest match of each pattern that has one."""
-        found = ([p for p in self.paths if fnmatch(p.as_posix(), f"*/{each}")] for each in patterns)
-        return [min(paths, key=lambda path: len(path.parts)) for paths in found if paths]
-
-    def require(self, *patterns: str) -> list[Path]:
-        if paths := self.find(*patterns):
-            return paths
-        raise SystemExit(
-            f"{self.folder} has no {patterns[0]}. Run `spacy project assets --extra`, or "
-            "set vars.corpora to a folder that holds the corpora."
-        )
 
 
 def main(corpora: Path, output: Path) -> None:

@@ -72,3 +72,12 @@ def test_seeds_give_mean_scores_and_the_spread_of_f1():
 def test_an_unknown_corpus_is_refused(tmp_path):
     with pytest.raises(typer.BadParameter, match=r"No table has deu\.pcc\. Choose from"):
         main(tmp_path / "out", [tmp_path], only=["deu.pcc"])
+
+
+def test_the_earliest_year_of_a_corpus_is_read(tmp_path):
+    for year in (2025, 2019, 2023):
+        (folder := tmp_path / f"sharedtask{year}").mkdir()
+        row = f"1\t{year}" + "\t_" * 7 + "\tBeginSeg=Yes\n"
+        (folder / "deu.rst.pcc_dev.tok").write_text("# newdoc id = a\n" + row)
+    (doc,) = tony_runs.Runs((tmp_path,), tmp_path / "out").docs("deu.rst.pcc", "dev", "plain")
+    assert doc.text.strip() == "2019"
