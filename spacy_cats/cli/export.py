@@ -18,7 +18,7 @@ def export(
     pipe: Annotated[str | None, typer.Option(help="Which pipe, if there are several.")] = None,
     borrow: Annotated[
         Path | None,
-        typer.Option(help="An export beside OUTPUT that is this Blend's second member."),
+        typer.Option(help="An export beside OUTPUT that is this Blend's last member."),
     ] = None,
 ) -> None:
     """Write a pipe as a shipped model: compact safetensors, a manifest and a card."""

@@ -121,7 +121,7 @@ class SpanPipe(TrainablePipe):
         nlp: Language | None = None,
         cache: Path | None = None,
         bf16: bool = False,
-        start_from: Path | dict[str, Path] | None = None,
+        start_from: Path | dict[str, Any] | None = None,
     ) -> None:
         """Prepares training, and leaves any weights that the pipe has as they are.
 
@@ -140,7 +140,8 @@ class SpanPipe(TrainablePipe):
             logger.warning("The training data has no %s: %s stays as it is.", self.task, self.name)
             self._unlabelled = None
         if isinstance(start_from, dict):
-            self._load_members(start_from)
+            storage.restore_members(self.model, start_from)
+            self._has_weights = True
         elif start_from:
             self._load(storage.read_folder(Path(start_from)), str(start_from), any_task=True)
         if self._shipped:
@@ -149,16 +150,6 @@ class SpanPipe(TrainablePipe):
         if not self._has_weights:
             self.model.initialize(X=[p for p in map(self._sample, sample) if p.ranges])
             self._has_weights = True
-
-    def _load_members(self, folders: dict[str, Path]) -> None:
-        if self.model.shims or set(folders) != set(self.model.ref_names):
-            raise CatsError("start_from must be a folder or, for a Blend, have first and second.")
-        for name, folder in folders.items():
-            member = self.model.get_ref(name)
-            files = storage.read_folder(Path(folder))
-            manifest = storage.checked_manifest(files, str(folder))
-            storage.restore(member, manifest, files[storage.WEIGHTS], str(folder))
-        self._has_weights = True
 
     def speed_up(self, *, cache: Path | None, bf16: bool) -> None:
         for layer in self.model.walk():

@@ -51,6 +51,12 @@ def _lent(folder: Path, layer: str) -> tuple[dict[str, torch.Tensor], str]:
     return {layer + key.removeprefix("model"): each for key, each in tensors.items()}, checksum
 
 
+def _last_member(model: Model, path: str = "model") -> str:
+    if not model.has_ref("second"):
+        return path
+    return _last_member(model.get_ref("second"), f"{path}.1")
+
+
 def _give_up(tensors: dict[str, torch.Tensor], layer: str, lender: Path) -> dict[str, str]:
     """Removes the layer's tensors, which the lender holds too, and says where they are."""
     lent, checksum = _lent(lender, layer)
@@ -66,7 +72,7 @@ def dump(
 ) -> dict[str, bytes]:
     """The model's files by name.
 
-    `lender` is the folder of an exported model that is also this one's last sublayer.
+    `lender` is the folder of an exported model that is also the last member of this blend.
     Its weights are then left out, and the two folders must stay side by side.
     """
     tensors, encoders = {}, {}
@@ -82,8 +88,7 @@ def dump(
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
     if lender:
-        borrowed = _give_up(tensors, f"model.{len(model.layers) - 1}", lender)
-        manifest = manifest | {"borrowed": borrowed}
+        manifest = manifest | {"borrowed": _give_up(tensors, _last_member(model), lender)}
     weights = safetensors.torch.save(tensors)
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -161,3 +166,18 @@ def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str)
             f"The weights in {source} do not fit the architecture in the config. Load "
             f"them with the sizes that they were trained with. {error}"
         ) from None
+
+
+def restore_members(blend: Model, sources: dict[str, Any]) -> None:
+    """Each source is a saved pipe's folder or, for a blend within this one, more sources."""
+    if blend.shims or set(sources) != set(blend.ref_names):
+        raise CatsError("start_from must be a folder or, for a Blend, have first and second.")
+    for name, source in sources.items():
+        if isinstance(source, dict):
+            restore_members(blend.get_ref(name), source)
+        elif source is None:
+            raise CatsError(f"start_from has no folder for a member, {name}. Set its path.")
+        else:
+            files = read_folder(Path(source))
+            manifest = checked_manifest(files, str(source))
+            restore(blend.get_ref(name), manifest, files[WEIGHTS], str(source))

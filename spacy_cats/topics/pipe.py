@@ -123,7 +123,7 @@ class TextSegmenter(SpanPipe):
         nlp: Language | None = None,
         cache: Path | None = None,
         bf16: bool = False,
-        start_from: Path | dict[str, Path] | None = None,
+        start_from: Path | dict[str, Any] | None = None,
         imitate: str | None = None,
     ) -> None:
         """`imitate` names a shipped model, from which a head on AdaptedSentences starts."""

@@ -6,6 +6,7 @@ import spacy
 
 from spacy_cats.core.errors import CatsError
 from spacy_cats.core.shipped import shipped_folder
+from spacy_cats.core.storage import restore_members
 
 EN = shipped_folder("segments", "en", "en")
 
@@ -18,7 +19,7 @@ def log_odds(nlp):
 
 @pytest.fixture(scope="module")
 def blend(root, tmp_path_factory):
-    """An untrained model, and its blend with en."""
+    """An untrained model, and a blend that is three parts it and one part en."""
     config = spacy.util.load_config(root / "configs/topics_en.cfg")
     model = config["components"]["text_segmenter"]["model"]
     spacy.util.fix_random_seed(0)
@@ -26,28 +27,40 @@ def blend(root, tmp_path_factory):
     pipe = first.add_pipe("text_segmenter", config={"model": model})
     pipe.from_disk(EN).model.shims[0].module.boundary.reset_parameters()
     pipe.to_disk(folder)
-    members = {"@architectures": "spacy_cats.Blend.v1", "first": model, "second": model}
-    both.add_pipe("text_segmenter", config={"model": members})
-    both.config["initialize"]["components"]["text_segmenter"] = {
-        "start_from": {"first": str(folder), "second": str(EN)}
-    }
+    pair = {"@architectures": "spacy_cats.Blend.v1", "first": model, "second": model}
+    both.add_pipe("text_segmenter", config={"model": pair | {"second": pair}})
+    sources = {"first": str(folder), "second": {"first": str(folder), "second": str(EN)}}
+    both.config["initialize"]["components"]["text_segmenter"] = {"start_from": sources}
     both.initialize()
     return first, both
 
 
 def test_a_blend_is_the_mean_of_its_members(blend, topics):
     first, both = map(log_odds, blend)
-    assert both == pytest.approx((first + log_odds(topics)) / 2, abs=1e-3)
+    assert both == pytest.approx((3 * first + log_odds(topics)) / 4, abs=1e-3)
     assert both != pytest.approx(first, abs=0.1)
 
 
-def test_an_export_borrows_its_second_member_and_a_saved_pipeline_is_whole(blend, run, tmp_path):
+@pytest.mark.parametrize(
+    ("sources", "message"),
+    [
+        ({"first": EN}, "have first and second"),
+        ({"first": {"first": EN, "second": EN}, "second": EN}, "have first and second"),
+        ({"first": None, "second": EN}, "no folder for a member, first"),
+    ],
+)
+def test_sources_that_do_not_fit_the_blend_are_refused(blend, sources, message):
+    with pytest.raises(CatsError, match=message):
+        restore_members(blend[1].get_pipe("text_segmenter").model, sources)
+
+
+def test_an_export_borrows_its_last_member_and_a_saved_pipeline_is_whole(blend, run, tmp_path):
     blend[1].to_disk(tmp_path / "trained")
     lender, output = shutil.copytree(EN, tmp_path / "en"), tmp_path / "exported"
     arguments = "export", tmp_path / "trained", output, "--card", EN / "README.md", "--borrow"
     run(*arguments, lender)
     sizes = [(each / "weights.safetensors").stat().st_size for each in (output, lender)]
-    assert sizes[0] == pytest.approx(sizes[1], rel=0.01)
+    assert sizes[0] == pytest.approx(2 * sizes[1], rel=0.01)
     nlp = spacy.blank("en")
     nlp.add_pipe("text_segmenter").from_disk(output)
     nlp.to_disk(tmp_path / "saved")
