@@ -305,10 +305,22 @@ commands:
       - >-
         python -m spacy train configs/topics_en_trf_head.cfg --output training/topics_en_trf_head --gpu-id ${vars.gpu}
         --paths.train corpus/public/articles-en_trf --paths.dev corpus/public/wikipedia-dev.spacy
-        --paths.passages corpus/public/passages.spacy
+        --paths.passages corpus/public/passages.spacy --training.max_steps 1500
+        --initialize.components.text_segmenter.bf16 ${vars.bf16}
+      - >-
+        python -m spacy train configs/topics_en_trf_scratch.cfg --output training/topics_en_trf_scratch_0
+        --paths.train corpus/public/articles-en_trf --paths.dev corpus/public/wikipedia-dev.spacy
+        --paths.passages corpus/public/passages.spacy --system.seed 0 --gpu-id ${vars.gpu}
+        --initialize.components.text_segmenter.bf16 ${vars.bf16}
+      - >-
+        python -m spacy train configs/topics_en_trf_scratch.cfg --output training/topics_en_trf_scratch_1
+        --paths.train corpus/public/articles-en_trf --paths.dev corpus/public/wikipedia-dev.spacy
+        --paths.passages corpus/public/passages.spacy --system.seed 1 --gpu-id ${vars.gpu}
         --initialize.components.text_segmenter.bf16 ${vars.bf16}
       - >-
         python -m spacy assemble configs/topics_en_trf.cfg training/topics_en_trf
+        --paths.scratch_0 training/topics_en_trf_scratch_0/model-last/text_segmenter
+        --paths.scratch_1 training/topics_en_trf_scratch_1/model-last/text_segmenter
         --paths.head training/topics_en_trf_head/model-last/text_segmenter
       - python -m spacy_cats calibrate training/topics_en_trf corpus/public/wikipedia-dev.spacy
       - >-
@@ -316,6 +328,7 @@ commands:
         --card spacy_cats/weights/segments/en_trf/README.md --borrow spacy_cats/weights/segments/en
     deps:
       - configs/topics_en_trf_head.cfg
+      - configs/topics_en_trf_scratch.cfg
       - configs/topics_en_trf.cfg
     outputs:
       - training/topics_en_trf

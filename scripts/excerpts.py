@@ -11,7 +11,7 @@ from spacy_cats.core.docbins import read_docs, write_docs
 from spacy_cats.topics.rebuild import put_together, take_apart
 
 MAX_TOKENS = 1500  # short articles hold the most boundaries for the time that they take
-N_ARTICLES = {"en_trf": 5800, "xx": 1500}
+N_ARTICLES = {"en_trf": 24_000, "xx": 1500}
 N_DEV_ARTICLES, N_PASSAGES, N_SENTENCES = 150, 2, 7
 
 
