@@ -50,6 +50,8 @@ def test_a_table_skips_missing_corpora_and_resumes(tables, table, n_runs, publis
     lines, runs = tables(table)
     assert "Skipped eng.sdrt.stac" in capsys.readouterr().out
     assert lines[2].startswith("| eng.rst.gum |") and f"| {published} |" in lines[2]
+    scores = re.findall(r"(?:-?\d+\.\d|nan)\b", lines[2])
+    assert len(scores) > 1 and all(0 <= float(score) <= 100 for score in scores)
     assert tables(table)[0] == lines and len(runs) == n_runs
 
 
