@@ -4,29 +4,29 @@ from setuptools import find_packages, setup
 
 REGISTERED = {
     "spacy_architectures": {
-        "CATS": "topics.model:build_cats",
-        "HierarchicalBiLSTM": "topics.model:build_hierarchical_bilstm",
-        "Blend": "topics.blend:build_blend",
-        "TokenTransformer": "topics.token_encoders:build_token_transformer",
-        "TokenBiLSTM": "topics.token_encoders:build_token_bilstm",
-        "PooledSentences": "topics.token_encoders:build_pooled_sentences",
-        "StaticSentences": "topics.static_encoder:build_static_sentences",
-        "FrozenSentences": "topics.frozen_encoder:build_frozen_sentences",
-        "AdaptedSentences": "topics.adapted_encoder:build_adapted_sentences",
+        "CATS": "topics.models.snippet_models:build_cats",
+        "HierarchicalBiLSTM": "topics.models.snippet_models:build_hierarchical_bilstm",
+        "Blend": "topics.models.blend:build_blend",
+        "TokenTransformer": "topics.encoders.tokens:build_token_transformer",
+        "TokenBiLSTM": "topics.encoders.tokens:build_token_bilstm",
+        "PooledSentences": "topics.encoders.tokens:build_pooled_sentences",
+        "StaticSentences": "topics.encoders.static:build_static_sentences",
+        "FrozenSentences": "topics.encoders.frozen:build_frozen_sentences",
+        "AdaptedSentences": "topics.encoders.adapted:build_adapted_sentences",
         "ToNy": "edus.model:build_tony",
         "FrozenWords": "edus.frozen_encoder:build_frozen_words",
         "PieceVectors": "edus.embeddings:build_piece_vectors",
         "RandomVectors": "edus.embeddings:build_random_vectors",
-        "SpacyVectors": "core.token_vectors:build_spacy_vectors",
+        "SpacyVectors": "core.encoders.token_vectors:build_spacy_vectors",
     },
     "spacy_scorers": {
-        "TopicScorer": "topics.scorer:make_scorer",
+        "TopicScorer": "topics.scoring.scorer:make_scorer",
         "EduScorer": "edus.scorer:make_scorer",
     },
     "spacy_readers": {"Corpus": "corpora.reader:make_corpus"},
-    "spacy_augmenters": {"Stitcher": "topics.stitcher:make_stitcher"},
+    "spacy_augmenters": {"Stitcher": "topics.training.stitcher:make_stitcher"},
     "spacy_loggers": {"Logger": "core.logger:make_logger"},
-    "spacy_span_getters": {"PieceWindows": "core.piece_spans:make_piece_windows"},
+    "spacy_span_getters": {"PieceWindows": "core.encoders.piece_spans:make_piece_windows"},
 }
 
 setup(

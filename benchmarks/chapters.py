@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 import spacy_cats
 from spacy_cats.cli.pipelines import add_missing, load_pipeline
 from spacy_cats.corpora.inputs import CorpusReader
-from spacy_cats.topics import metrics
+from spacy_cats.topics.scoring import metrics
 
 WORDS_PER_SECOND = 150 / 60
 

@@ -21,9 +21,9 @@ from spacy.tokens import Doc
 from spacy_cats.cli.pipelines import add_missing, load_pipeline, own_pipes
 from spacy_cats.corpora.evaluation import Protocol, Trial, references
 from spacy_cats.corpora.inputs import read_corpus
-from spacy_cats.topics import metrics
 from spacy_cats.topics.gold import read_gold
-from spacy_cats.topics.scorer import segmentations
+from spacy_cats.topics.scoring import metrics
+from spacy_cats.topics.scoring.scorer import segmentations
 
 Corpus = Callable[[Language], Iterable[Doc]]
 System = Callable[[Corpus, Protocol], tuple[list[np.ndarray], list[np.ndarray]]]

@@ -18,7 +18,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 from sentence_transformers import SentenceTransformer
 
 import spacy_cats
-from spacy_cats.core.hub import load_tokenizer
+from spacy_cats.core.encoders.hub import load_tokenizer
 
 RETRIEVER = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS, BUDGET = 256, 1024

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_cats.topics import metrics
+from spacy_cats.topics.scoring import metrics
 
 N_SHUFFLES = 10_000
 

@@ -57,7 +57,7 @@ def accuracy(task: str, golds: list, cuts: list[list[int]]) -> float:
 
     from spacy_cats.core.groups import partition
     from spacy_cats.edus.scorer import score_spans
-    from spacy_cats.topics.scorer import score_segments
+    from spacy_cats.topics.scoring.scorer import score_segments
 
     examples = [Example(gold.copy(), gold) for gold in golds]
     for example, offsets in zip(examples, cuts, strict=True):

@@ -18,10 +18,10 @@ from spacy.training import Example
 from spacy.vectors import Vectors
 
 from spacy_cats.core import groups
-from spacy_cats.core.docbins import write_docs
+from spacy_cats.core.encoders.pieces import principal_components
 from spacy_cats.core.errors import CatsError
-from spacy_cats.core.files import whole_or_nothing
-from spacy_cats.core.pieces import principal_components
+from spacy_cats.core.formats.docbins import write_docs
+from spacy_cats.core.formats.output import whole_or_nothing
 from spacy_cats.corpora.evaluation import Protocol, Trial
 from spacy_cats.corpora.inputs import read_corpus
 from spacy_cats.edus.scorer import score_spans

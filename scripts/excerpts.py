@@ -7,8 +7,8 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from spacy_cats.core.docbins import read_docs, write_docs
-from spacy_cats.topics.rebuild import put_together, take_apart
+from spacy_cats.core.formats.docbins import read_docs, write_docs
+from spacy_cats.topics.training.rebuild import put_together, take_apart
 
 MAX_TOKENS = 1500  # short articles hold the most boundaries for the time that they take
 N_ARTICLES = {"en_trf": 24_000, "xx": 1500}

@@ -8,7 +8,7 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from spacy_cats.core.docbins import write_docs
+from spacy_cats.core.formats.docbins import write_docs
 from spacy_cats.core.groups import partition
 from spacy_cats.corpora.inputs import read_corpus
 

@@ -16,7 +16,7 @@ import typer
 from spacy.language import Language
 from spacy.vocab import Vocab
 
-from spacy_cats.core.docbins import read_docs, write_docs
+from spacy_cats.core.formats.docbins import read_docs, write_docs
 from spacy_cats.core.pipe import batches
 from spacy_cats.topics.sentences import find_sentences
 

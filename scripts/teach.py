@@ -12,9 +12,9 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
-from spacy_cats.core.docbins import read_docs, write_docs
+from spacy_cats.core.formats.docbins import read_docs, write_docs
+from spacy_cats.core.layers.torch_layer import shim_of
 from spacy_cats.core.pipe import batches
-from spacy_cats.core.torch_layer import shim_of
 from spacy_cats.core.words import Passages, Words
 from spacy_cats.edus.losses import HINT_STEP
 from spacy_cats.edus.network import N_LABELS

@@ -7,9 +7,9 @@ from .core import extensions as _extensions
 
 if TYPE_CHECKING:
     from .documents.chaptering import chapters
-    from .documents.chunking import chunk
-    from .documents.page import render
-    from .documents.reading import read
+    from .documents.chunking.chunks import chunk
+    from .documents.reading.read import read
+    from .documents.viewer.page import render
     from .topics.segments import resegment
 
 __all__ = ["chapters", "chunk", "read", "render", "resegment"]
@@ -17,9 +17,9 @@ __all__ = ["chapters", "chunk", "read", "render", "resegment"]
 # spaCy imports this package in every process, so the functions load on first use.
 _MODULES = {
     "chapters": "documents.chaptering",
-    "chunk": "documents.chunking",
-    "read": "documents.reading",
-    "render": "documents.page",
+    "chunk": "documents.chunking.chunks",
+    "read": "documents.reading.read",
+    "render": "documents.viewer.page",
     "resegment": "topics.segments",
 }
 

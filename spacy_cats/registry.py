@@ -28,6 +28,7 @@ _COMMON = {
         "n_segments": None,
         "min_sentences": None,
         "max_sentences": None,
+        "level": 2,
     },
     default_score_weights={
         "segments_pk": 0.0,
@@ -44,10 +45,11 @@ def make_text_segmenter(
     overwrite: bool,
     spans_key: str,
     scorer: Callable | None,
-    sentences: Literal["auto", "doc", "own"],
+    sentences: Literal["auto", "doc", "own", "lines"],
     n_segments: int | None,
     min_sentences: int | None,
     max_sentences: int | None,
+    level: int = 2,
 ) -> Any:
     settings = locals().copy()
     from .topics.pipe import TextSegmenter

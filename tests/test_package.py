@@ -34,7 +34,10 @@ def test_imports_go_one_way(root, folder):
             top, _, rest = name.partition(".")
             other = rest.partition(".")[0]
             assert top != "spacy_cats" or other == folder or LAYERS[other] < LAYERS[folder], path
-            assert "network" not in path.name or top not in ("spacy", "thinc"), path
+            assert "network" not in f"{path.parent.name} {path.name}" or top not in (
+                "spacy",
+                "thinc",
+            ), path
 
 
 def test_every_entry_point_loads():

@@ -19,7 +19,7 @@ from spacy_cats.cli import app
 
 PARAMETERS = {
     "read": "source nlp format encoding",
-    "resegment": "doc threshold n_segments min_sentences max_sentences spans_key",
+    "resegment": "doc threshold n_segments min_sentences max_sentences spans_key level",
     "chunk": "doc max_size size overlap min_size spans_key",
     "chapters": "doc n min_duration spans_key",
     "render": "doc title",
@@ -30,7 +30,7 @@ PARAMETERS = {
 }
 SHARED = "pretrained model threshold overwrite spans_key scorer"
 SETTINGS = {
-    "text_segmenter": f"{SHARED} sentences n_segments min_sentences max_sentences",
+    "text_segmenter": f"{SHARED} sentences n_segments min_sentences max_sentences level",
     "edu_segmenter": f"{SHARED} task use_sentences",
 }
 REGISTERED = """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences

@@ -7,10 +7,10 @@ import typer
 from spacy.language import Language
 
 from ..core import groups
-from ..core.corpus_file import CorpusFile
 from ..core.errors import CatsError
-from ..core.files import whole_or_nothing
-from ..topics.alignment import procrustes, translation_ranks
+from ..core.formats.corpus_file import CorpusFile
+from ..core.formats.output import whole_or_nothing
+from ..topics.encoders.alignment import procrustes, translation_ranks
 from .options import Encoding, blank_pipeline, report
 from .pipelines import check_replaceable, load_pipeline, own_pipes
 

@@ -5,7 +5,7 @@ import spacy
 import typer
 
 from ..core.errors import CatsError
-from ..core.files import whole_or_nothing
+from ..core.formats.output import whole_or_nothing
 from ..corpora.inputs import read_corpus
 from .options import Paragraphs, RawText, SavedPipeline, report
 from .pipelines import check_replaceable, own_pipes, pipes_with_gold
@@ -45,7 +45,7 @@ def calibrate(
             nlp.to_disk(scratch)
         return
     # In place, only these files change, so whatever else the folder holds stays.
-    from ..core.storage import write_folder
+    from ..core.weights.storage import write_folder
 
     for name in names:
         write_folder(pipeline / name, own_pipes(nlp)[name].files())

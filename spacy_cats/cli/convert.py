@@ -7,8 +7,8 @@ import typer
 from tqdm import tqdm
 
 from ..core import groups
-from ..core.docbins import write_docs
 from ..core.errors import CatsError
+from ..core.formats.docbins import write_docs
 from ..corpora.inputs import FORMATS, CorpusReader
 from .options import Encoding, Lang, blank_pipeline, pattern, report
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..core import groups
-from ..core.files import whole_or_nothing
+from ..core.formats.output import whole_or_nothing
 from ..corpora.inputs import read_corpus
 from .options import Lang, Paragraphs, RawText, pattern, printable
 from .pipelines import (

@@ -22,7 +22,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a pipe as a shipped model: compact safetensors, a manifest and a card."""
-    from ..core import storage
+    from ..core.weights import storage
 
     borrow, place = borrow and borrow.resolve(), output.resolve()
     if borrow and (borrow.parent != place.parent or borrow == place):

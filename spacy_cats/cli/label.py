@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 import typer
 
 from ..core import groups
-from ..core.corpus_file import CorpusFile
 from ..core.errors import CatsError
-from ..core.files import whole_or_nothing
+from ..core.formats.corpus_file import CorpusFile
+from ..core.formats.output import whole_or_nothing
 from ..edus.corpora import disrpt, disrpt_writer, rst
 from .options import Encoding, Lang, file_name, report
 from .pipelines import MODEL_HELP, add_missing, is_shipped, load_pipeline, own_pipes

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..core import groups
 from ..core.errors import CatsError
-from ..core.shipped import NAMES
+from ..core.weights.shipped import NAMES
 from .options import blank_pipeline
 
 TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES)

@@ -7,8 +7,8 @@ from tqdm import tqdm
 
 from ..core import groups
 from ..core.errors import CatsError
-from ..documents.chapter_formats import WRITERS, YOUTUBE_MIN_DURATION
-from ..documents.chunking import check_limits
+from ..documents.chunking.chunks import check_limits
+from ..documents.outline.chapter_formats import WRITERS, YOUTUBE_MIN_DURATION
 from .options import Encoding, Lang, report
 from .pipelines import MODEL_HELP
 from .segment_inputs import STDIN, jobs

@@ -9,8 +9,8 @@ from typing import Any
 from smart_open.compression import compression_wrapper
 
 from ..core.errors import CatsError
-from ..core.files import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
-from ..documents.reading import MAX_BYTES
+from ..core.formats.files import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
+from ..documents.reading.read import MAX_BYTES
 from ..documents.records import read_records
 
 STDIN = "-"

@@ -11,11 +11,12 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..core import groups
-from ..core.docbins import write_docs
 from ..core.errors import CatsError
-from ..core.files import LINE_END, whole_or_nothing
-from ..documents.chunking import Chunk
-from ..documents.keywords import keywords, terms
+from ..core.formats.docbins import write_docs
+from ..core.formats.files import LINE_END
+from ..core.formats.output import whole_or_nothing
+from ..documents.chunking.chunks import Chunk
+from ..documents.outline.keywords import keywords, terms
 from .options import file_name, printable
 
 # The formats that hold one document a file, with its suffix.

@@ -15,12 +15,12 @@ from spacy.tokens import Doc
 
 from ..core import groups
 from ..core.errors import CatsError
-from ..documents.chapter_formats import WRITERS
 from ..documents.chaptering import chapters
-from ..documents.chunking import chunk
-from ..documents.page import render
-from ..documents.reading import read
+from ..documents.chunking.chunks import chunk
+from ..documents.outline.chapter_formats import WRITERS
+from ..documents.reading.read import read
 from ..documents.records import json_line, results_of
+from ..documents.viewer.page import render
 from ..edus.corpora.rst import edu_lines
 from . import segment_outputs as outputs
 from .pipelines import add_missing, load_pipeline, own_pipes
@@ -76,7 +76,7 @@ class Worker:
         topics.cuts = replace(topics.cuts, **{key: n for key, n in counts.items() if n is not None})
         self.size: Any = len
         if settings.tokenizer:
-            from ..core.hub import load_tokenizer
+            from ..core.encoders.hub import load_tokenizer
 
             self.size = load_tokenizer(settings.tokenizer)
         self.nlp("Load the models.")  # so that a missing one stops the run, not each file

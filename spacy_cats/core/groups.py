@@ -52,6 +52,10 @@ def scored_sentences(doc: Doc, spans_key: str = SEGMENTS) -> SpanGroup:
     Their attrs hold "scores", one a sentence, "coherence", and "settings", with
     which the pipe cut. A score of exactly 1 or 0 is not the model's: the text's
     structure demands or forbids a cut there.
+
+    "main_scores" are the scores for starting a main section, and "headings" the indices
+    of the sentences found to be headings. Either may be missing or None: a model without
+    levels makes every section a main one.
     """
     group = require_group(doc, sentences_key(spans_key), SEGMENT)
     if len(group.attrs.get("scores", ())) != len(group):

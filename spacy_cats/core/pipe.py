@@ -16,12 +16,12 @@ from spacy.training import Example
 from spacy.util import logger, registry
 from thinc.api import Model, Optimizer, noop
 
-from . import storage
 from .errors import CatsError, check_shares
 from .groups import gold_group
-from .memory import release_free_memory
-from .shipped import shipped_folder
-from .torch_layer import TorchShim
+from .layers.memory import release_free_memory
+from .layers.torch_layer import TorchShim
+from .weights import storage
+from .weights.shipped import shipped_folder
 from .words import Passages
 
 _BATCH_TOKENS = 10_000

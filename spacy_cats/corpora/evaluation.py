@@ -14,10 +14,10 @@ from ..core import groups
 from ..core.errors import CatsError
 from ..core.pipe import SpanPipe, batches
 from ..edus.scorer import score_spans
-from ..topics import metrics
 from ..topics.pipe import TextSegmenter
-from ..topics.rebuild import Sentence, put_together, take_apart
-from ..topics.scorer import score_segments, segmentations
+from ..topics.scoring import metrics
+from ..topics.scoring.scorer import score_segments, segmentations
+from ..topics.training.rebuild import Sentence, put_together, take_apart
 from .reader import make_example
 
 

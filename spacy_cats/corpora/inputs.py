@@ -14,10 +14,10 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..core.corpus_file import MAX_CORPUS_BYTES, CorpusFile
-from ..core.docbins import read_docs
 from ..core.errors import CatsError
-from ..core.files import MEGABYTE, UNPACKING_ERRORS, format_suffix, visible_files
+from ..core.formats.corpus_file import MAX_CORPUS_BYTES, CorpusFile
+from ..core.formats.docbins import read_docs
+from ..core.formats.files import MEGABYTE, UNPACKING_ERRORS, format_suffix, visible_files
 from ..edus import corpora as discourse
 from ..topics import corpora as topics
 

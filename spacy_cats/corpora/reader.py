@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..core.docbins import Augmenter
 from ..core.errors import CatsError, check_shares
+from ..core.formats.docbins import Augmenter
 from .inputs import read_corpus
 
 

@@ -10,8 +10,8 @@ from spacy.tokens import Doc, SpanGroup
 from ..core import groups
 from ..core.errors import CatsError, check_sizes
 from ..topics.cuts import log_odds
-from .cohesion import agreement, best_paths, segment_cohesion
-from .keywords import keywords, terms
+from .outline.cohesion import agreement, best_paths, segment_cohesion
+from .outline.keywords import keywords, terms
 
 _MAX_CANDIDATES = 400
 _MAX_WEIGHED = 50  # chapters; more than that are short, and their local scores suffice

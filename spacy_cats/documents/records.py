@@ -10,8 +10,8 @@ from spacy.tokens import Doc, Span
 
 from ..core import groups
 from ..core.errors import CatsError
-from .chunking import Chunk
-from .reading import MAX_BYTES
+from .chunking.chunks import Chunk
+from .reading.read import MAX_BYTES
 
 # JSON allows these raw, but terminals obey some and `splitlines` breaks at others.
 _ESCAPES = {code: f"\\u{code:04x}" for code in [*range(0x7F, 0xA0), 0x2028, 0x2029]}

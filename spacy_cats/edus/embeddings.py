@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
+from ..core.encoders.hub import load_encoder
+from ..core.encoders.pieces import Pieces, principal_components
+from ..core.encoders.token_vectors import WordVectors
 from ..core.errors import check_shares, check_sizes
-from ..core.hub import load_encoder
-from ..core.pieces import Pieces, principal_components
-from ..core.token_vectors import WordVectors
-from ..core.torch_layer import TorchShim, run_module, shim_of
+from ..core.layers.torch_layer import TorchShim, run_module, shim_of
 from ..core.words import Passages
 from .network import BagEmbedding
 

@@ -8,10 +8,10 @@ import regex
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..core.frozen import FrozenEncoder
-from ..core.hub import Encoder
-from ..core.token_vectors import word_indices
-from ..core.windows import check_window, overlapping
+from ..core.encoders.frozen import FrozenEncoder
+from ..core.encoders.hub import Encoder
+from ..core.encoders.token_vectors import word_indices
+from ..core.layers.windows import check_window, overlapping
 from ..core.words import Passages
 
 _MAX_WORD_CHARS = 40

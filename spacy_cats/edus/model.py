@@ -8,10 +8,10 @@ import torch
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
+from ..core.encoders.token_vectors import over_words
 from ..core.errors import check_shares, check_sizes
-from ..core.token_vectors import over_words
-from ..core.torch_layer import TorchShim, run_on_encoder, shim_of
-from ..core.windows import check_window, overlapping
+from ..core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
+from ..core.layers.windows import check_window, overlapping
 from ..core.words import Passages, TypeCache
 from .network import N_CHARS, Tagger
 

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from ..core.dropout import FastDropout
-from ..core.recurrent import BiLSTM
-from ..core.windows import Window, batches_by_length
+from ..core.layers.dropout import FastDropout
+from ..core.layers.recurrent import BiLSTM
+from ..core.layers.windows import Window, batches_by_length
 
 N_LABELS = 3
 N_CHARS = 512  # code points are folded into this many rows; 0 pads

@@ -13,8 +13,8 @@ from thinc.api import to_numpy
 
 from ..core import groups
 from ..core.errors import CatsError
+from ..core.layers.torch_layer import loss_gradient
 from ..core.pipe import SpanPipe
-from ..core.torch_layer import loss_gradient
 from ..core.words import Passages, Words
 from .losses import HINT_STEP, tagging_loss
 from .network import N_LABELS

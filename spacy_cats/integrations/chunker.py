@@ -8,8 +8,8 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from ..documents.chunking import Chunk, chunk
-from ..documents.reading import read
+from ..documents.chunking.chunks import Chunk, chunk
+from ..documents.reading.read import read
 
 
 @cache

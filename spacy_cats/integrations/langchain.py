@@ -7,7 +7,7 @@ from langchain_core.documents import Document
 from langchain_text_splitters import TextSplitter
 from spacy.language import Language
 
-from ..documents.chunking import Chunk, check_limits
+from ..documents.chunking.chunks import Chunk, check_limits
 from .chunker import chunk_text
 
 

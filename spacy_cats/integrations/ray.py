@@ -14,7 +14,7 @@ from spacy.language import Language
 
 from ..core import groups
 from ..core.errors import CatsError, check_sizes
-from ..documents.reading import read
+from ..documents.reading.read import read
 from ..documents.records import Record, as_record, json_line, read_records, results_of
 from .chunker import default_pipeline
 

@@ -19,8 +19,13 @@ class CutSettings:
     n_segments: int | None = None
     min_sentences: int | None = None
     max_sentences: int | None = None
+    level: int = 2
 
     def __post_init__(self) -> None:
+        if self.level not in (1, 2):
+            raise CatsError(
+                f"level is {self.level!r}, but must be 1 (main sections) or 2 (all sections)."
+            )
         check_shares(threshold=self.threshold)
         check_sizes(
             n_segments=self.n_segments,
@@ -56,6 +61,19 @@ def choose_cuts(scores: Sequence[float] | np.ndarray, settings: CutSettings) -> 
         return np.flatnonzero((scores > settings.threshold) | (scores == 1)).tolist()
     count = np.clip(settings.n_segments, (scores == 1).sum(), (scores > 0).sum())
     return sorted(np.argsort(-scores, kind="stable")[:count].tolist())
+
+
+def choose_at_level(
+    scores: Sequence[float], main_scores: Sequence[float] | None, settings: CutSettings
+) -> list[int]:
+    """Main sections start only where sections do, unless their number is given."""
+    if settings.level == 2 or main_scores is None:
+        return choose_cuts(scores, settings)
+    if settings.n_segments is not None:
+        return choose_cuts(main_scores, settings)
+    cuts, allowed = choose_cuts(scores, settings), np.zeros(len(scores))
+    allowed[cuts] = np.take(main_scores, cuts)
+    return choose_cuts(allowed, settings)
 
 
 class _Joint:

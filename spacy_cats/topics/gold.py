@@ -7,8 +7,8 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..core.words import Words
+from .models.snippets import NO_BREAK, PARAGRAPH_BREAK, UNKNOWN
 from .sentences import find_sentences
-from .snippets import NO_BREAK, PARAGRAPH_BREAK, UNKNOWN
 
 
 class Gold(NamedTuple):

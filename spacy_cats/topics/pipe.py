@@ -17,15 +17,15 @@ from ..core import groups
 from ..core.logger import coherence_key
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
-from . import adapted_encoder
 from .cuts import EPSILON, CutSettings
+from .encoders import adapted as adapted_encoder
 from .gold import Gold, paragraph_breaks, read_gold
-from .model import Batch
+from .models.snippet_models import Batch
+from .models.snippets import average, slide
 from .segments import store_scores
 from .sentences import SentenceSource, find_sentences
-from .snippets import average, slide
 from .structure import apply_structure, is_prose
-from .training import backprop_coherence, backprop_segmentation
+from .training.snippet_steps import backprop_coherence, backprop_segmentation
 
 _IMITATED_TEXTS = 2500
 
@@ -48,6 +48,7 @@ class TextSegmenter(SpanPipe):
         n_segments: int | None,
         min_sentences: int | None,
         max_sentences: int | None,
+        level: int = 2,
         **settings: Any,
     ) -> None:
         super().__init__(nlp, name, task=groups.SEGMENTS, **settings)
@@ -56,6 +57,7 @@ class TextSegmenter(SpanPipe):
             n_segments=n_segments,
             min_sentences=min_sentences,
             max_sentences=max_sentences,
+            level=level,
         )
         self._queued: list[tuple[list[Gold], dict[str, float]]] = []
 

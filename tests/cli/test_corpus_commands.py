@@ -5,9 +5,9 @@ import shutil
 import pytest
 import spacy
 
-from spacy_cats.core import shipped
-from spacy_cats.core.docbins import read_docs
 from spacy_cats.core.errors import CatsError
+from spacy_cats.core.formats.docbins import read_docs
+from spacy_cats.core.weights import shipped
 from spacy_cats.corpora.evaluation import Protocol, Trial
 from spacy_cats.corpora.inputs import read_corpus
 

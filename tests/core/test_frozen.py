@@ -7,9 +7,9 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cats.core import hub
+from spacy_cats.core.encoders import hub
 from spacy_cats.core.errors import CatsError
-from spacy_cats.core.windows import overlapping
+from spacy_cats.core.layers.windows import overlapping
 from spacy_cats.core.words import Passages, Words
 from spacy_cats.edus.frozen_encoder import build_frozen_words
 

@@ -3,8 +3,8 @@ import json
 import pytest
 import spacy
 
-from spacy_cats.core import shipped
 from spacy_cats.core.errors import CatsError
+from spacy_cats.core.weights import shipped
 
 TONY = {
     "@architectures": "spacy_cats.ToNy.v1",

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cats.core.corpus_file import CorpusFile
 from spacy_cats.core.errors import CatsError
+from spacy_cats.core.formats.corpus_file import CorpusFile
 from spacy_cats.corpora.inputs import read_corpus
 from spacy_cats.edus.corpora import disrpt, disrpt_writer
 

@@ -5,8 +5,8 @@ import pytest
 import spacy
 
 from spacy_cats.core.errors import CatsError
-from spacy_cats.core.shipped import shipped_folder
-from spacy_cats.core.storage import restore_members
+from spacy_cats.core.weights.shipped import shipped_folder
+from spacy_cats.core.weights.storage import restore_members
 
 EN = shipped_folder("segments", "en", "en")
 

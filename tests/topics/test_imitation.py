@@ -4,7 +4,7 @@ import spacy
 import torch
 
 from spacy_cats.core.errors import CatsError
-from spacy_cats.core.torch_layer import shim_of
+from spacy_cats.core.layers.torch_layer import shim_of
 from spacy_cats.corpora.reader import make_corpus
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_cats.topics import metrics
-from spacy_cats.topics.scorer import score_segments
+from spacy_cats.topics.scoring import metrics
+from spacy_cats.topics.scoring.scorer import score_segments
 
 
 def marks(text):

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from spacy_cats.topics.transformer import Transformer
+from spacy_cats.topics.networks.transformer import Transformer
 
 
 @pytest.mark.parametrize("pre_norm", [False, True])

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from spacy_cats.corpora.inputs import read_corpus
-from spacy_cats.topics import similarity
-from spacy_cats.topics.losses import coherence_loss, pk_loss
-from spacy_cats.topics.snippets import average, corrupt, slide
-from spacy_cats.topics.stitcher import make_stitcher
+from spacy_cats.topics.models.snippets import average, corrupt, slide
+from spacy_cats.topics.networks import similarity
+from spacy_cats.topics.training.losses import coherence_loss, pk_loss
+from spacy_cats.topics.training.stitcher import make_stitcher
 
 
 def test_windows_pad_and_reach_the_end():

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...core.corpus_file import CorpusFile
-from ...core.files import format_suffix
+from ...core.formats.corpus_file import CorpusFile
+from ...core.formats.files import format_suffix
 from . import disrpt, rst
 
 READERS: dict[str, Callable[[CorpusFile, Language], Iterator[Doc]]] = {

@@ -8,9 +8,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...core import groups
-from ...core.corpus_file import CorpusFile
 from ...core.errors import CatsError
-from ...core.files import format_suffix
+from ...core.formats.corpus_file import CorpusFile
+from ...core.formats.files import format_suffix
 from ..schemes import BEGIN, INSIDE, OUTSIDE, SCHEMES
 
 # For each task and year: the fields that spell OUTSIDE, BEGIN and INSIDE.

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...core import groups
-from ...core.corpus_file import CorpusFile
 from ...core.errors import CatsError
+from ...core.formats.corpus_file import CorpusFile
 from ...core.words import Words
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ...core.corpus_file import CorpusFile
-from ...core.files import format_suffix
+from ...core.formats.corpus_file import CorpusFile
+from ...core.formats.files import format_suffix
 from . import json_formats, text_formats
 from .article import Article
 

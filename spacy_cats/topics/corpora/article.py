@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 
 from ...core import groups
 from ...core.words import Words
-from ..rebuild import set_sentences
 from ..sentences import find_sentences
+from ..training.rebuild import set_sentences
 
 
 @dataclass

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
-from ...core.corpus_file import CorpusFile
-from ...core.files import LINE_END
+from ...core.formats.corpus_file import CorpusFile
+from ...core.formats.files import LINE_END
 from .article import Article, Section
 
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...core import groups, markdown
-from ...core.corpus_file import CorpusFile
+from ...core import groups
 from ...core.errors import CatsError
+from ...core.formats import markdown
+from ...core.formats.corpus_file import CorpusFile
 from .article import Article, Section, add_heading
 
 _FINITE_VERBS = {"is", "are", "was", "were", "has", "have", "had"}

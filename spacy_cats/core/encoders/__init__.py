@@ -1,0 +1,1 @@
+"""Pretrained knowledge: hub encoders, their wordpieces, and word vectors."""

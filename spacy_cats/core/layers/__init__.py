@@ -1,0 +1,1 @@
+"""Torch building blocks, and the bridge from torch to Thinc."""

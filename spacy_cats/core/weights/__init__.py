@@ -1,0 +1,1 @@
+"""Where a pipe's weights come from, and how they are stored."""

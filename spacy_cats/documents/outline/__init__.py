@@ -1,0 +1,1 @@
+"""Titles, tables of contents and chapters."""

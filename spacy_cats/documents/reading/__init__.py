@@ -1,0 +1,1 @@
+"""From a file to a Doc that keeps its structure."""

@@ -1,0 +1,1 @@
+"""Thinc layers that turn each sentence into a vector."""

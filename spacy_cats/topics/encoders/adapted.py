@@ -1,0 +1,102 @@
+"""A frozen encoder's sentence vectors, mapped into the shape of the static encoder's.
+
+A sentence network that learnt from many articles on cheap static vectors can then go on
+from where it was, on the few articles that there is time to encode.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from thinc.api import Model, xp2torch
+from thinc.types import Floats2d
+
+from ...core.encoders.pieces import pieces_of
+from ...core.errors import CatsError, check_sizes
+from ...core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
+from ...core.words import Passages
+from ..models.snippet_models import topic_width
+from ..networks.sentences import Adapter
+from .static import sentence_lengths
+
+_RARE = 200  # places in the vocabulary
+_RIDGE = 3000
+_MIN_SENTENCES = 100
+
+
+def build_adapted_sentences(
+    frozen: Model,
+    *,
+    topic_width: int = 208,
+    form_width: int = 281,
+    lexical_width: int = 512,
+    rate: float = 0.1,
+) -> Model[list[Passages], Floats2d]:
+    """A linear map of `frozen`'s vectors, and hashed counts of the encoder's pieces.
+
+    The default widths are those of the shipped en model. `rate` scales the map's
+    learning rate. If the first two widths add up to `frozen`'s, there is no map: its
+    vectors are only standardised.
+    """
+    check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width)
+    if "frozen" not in frozen.attrs:
+        raise CatsError(f"frozen is {frozen.name}, but must be spacy_cats.FrozenSentences.v1.")
+    width = topic_width + form_width
+    adapter = Adapter(frozen.get_dim("nO"), width=width, lexical_width=lexical_width, rate=rate)
+    return Model(
+        "spacy_cats.adapted_sentences",
+        _forward,
+        init=_init,
+        layers=[frozen],
+        shims=[TorchShim(adapter)],
+        dims={"nO": width + lexical_width},
+        attrs={"topic_width": topic_width, "lexical_width": lexical_width},
+    )
+
+
+def _init(model: Model, X: list[Passages], Y: None = None) -> None:
+    model.layers[0].initialize(X=X)
+    if sum(len(passages.ranges) for passages in X or ()) > _MIN_SENTENCES:
+        _standardise(model, X)
+
+
+def _standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
+    """Sets the encoder's mean and deviation from `texts`, whose vectors it returns."""
+    inputs = xp2torch(model.layers[0].predict(texts))
+    deviation, mean = torch.std_mean(inputs, dim=0, correction=0)
+    deviation += deviation.mean() / 20 + 1e-6  # some dimensions hardly vary
+    shim_of(model).module.load_state_dict({"mean": mean, "deviation": deviation}, strict=False)
+    return (inputs - mean) / deviation
+
+
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
+    encoder = model.layers[0].attrs["frozen"].load()
+    ids, counts = pieces_of(encoder)(texts)
+    # Vocabularies list their pieces by falling frequency, from about "the" on.
+    first = encoder.tokenizer.encode("the", add_special_tokens=False).ids[0]
+    weights = np.log1p((ids - first).clip(min=0) / _RARE, dtype=np.float32)
+    lengths = sentence_lengths(texts, counts)
+    (vectors,), backprop = run_on_encoder(model, texts, ids, lengths, weights, is_train=is_train)
+    return vectors, backprop
+
+
+def imitate(model: Model, teacher: Model, texts: list[Passages]) -> None:
+    """Takes over `teacher`'s sentence network, and fits the map to its sentence vectors."""
+    (encoder,), (source,) = model.layers, teacher.layers
+    if encoder.name != "spacy_cats.adapted_sentences":
+        raise CatsError("imitate needs spacy_cats.AdaptedSentences.v1 as the model's encoder.")
+    try:
+        shim_of(model).module.load_state_dict(shim_of(teacher).module.state_dict())
+    except RuntimeError as error:
+        raise CatsError(
+            f"The model to imitate has other sizes. Copy them from its manifest. {error}"
+        ) from None
+    inputs, targets = _standardise(encoder, texts), xp2torch(source.predict(texts))
+    width = topic_width(encoder)
+    topic, form = targets[:, :width], targets[:, width : -source.attrs["lexical_width"]]
+    targets = torch.cat([torch.nn.functional.normalize(topic) * width**0.5, form], dim=1)
+    ridge = _RIDGE * torch.eye(inputs.shape[1], device=inputs.device)
+    weight = torch.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ targets)
+    fitted = {"weight": weight.T, "bias": targets.mean(0)}
+    shim_of(encoder).module.get_submodule("map").load_state_dict(fitted)

@@ -1,0 +1,1 @@
+"""The architectures: each puts a network over a sentence encoder."""
