@@ -4,29 +4,36 @@ from setuptools import find_packages, setup
 
 REGISTERED = {
     "spacy_architectures": {
-        "CATS": "topics.models.snippet_models:build_cats",
-        "HierarchicalBiLSTM": "topics.models.snippet_models:build_hierarchical_bilstm",
-        "Blend": "topics.models.blend:build_blend",
-        "TokenTransformer": "topics.encoders.tokens:build_token_transformer",
-        "TokenBiLSTM": "topics.encoders.tokens:build_token_bilstm",
-        "PooledSentences": "topics.encoders.tokens:build_pooled_sentences",
-        "StaticSentences": "topics.encoders.static:build_static_sentences",
-        "FrozenSentences": "topics.encoders.frozen:build_frozen_sentences",
-        "AdaptedSentences": "topics.encoders.adapted:build_adapted_sentences",
-        "ToNy": "edus.model:build_tony",
-        "FrozenWords": "edus.frozen_encoder:build_frozen_words",
-        "PieceVectors": "edus.embeddings:build_piece_vectors",
-        "RandomVectors": "edus.embeddings:build_random_vectors",
-        "SpacyVectors": "core.encoders.token_vectors:build_spacy_vectors",
+        "CATS.v1": "topics.models.snippet_models:build_cats",
+        "CATS.v2": "topics.models.document_model:build_document_cats",
+        "HierarchicalBiLSTM.v1": "topics.models.snippet_models:build_hierarchical_bilstm",
+        "Blend.v1": "topics.models.blend:build_blend",
+        "TokenTransformer.v1": "topics.encoders.tokens:build_token_transformer",
+        "TokenBiLSTM.v1": "topics.encoders.tokens:build_token_bilstm",
+        "PooledSentences.v1": "topics.encoders.tokens:build_pooled_sentences",
+        "StaticSentences.v1": "topics.encoders.static:build_static_sentences",
+        "FrozenSentences.v1": "topics.encoders.frozen:build_frozen_sentences",
+        "AdaptedSentences.v1": "topics.encoders.adapted:build_adapted_sentences",
+        "ToNy.v1": "edus.model:build_tony",
+        "FrozenWords.v1": "edus.frozen_encoder:build_frozen_words",
+        "PieceVectors.v1": "edus.embeddings:build_piece_vectors",
+        "RandomVectors.v1": "edus.embeddings:build_random_vectors",
+        "SpacyVectors.v1": "core.encoders.token_vectors:build_spacy_vectors",
     },
     "spacy_scorers": {
-        "TopicScorer": "topics.scoring.scorer:make_scorer",
-        "EduScorer": "edus.scorer:make_scorer",
+        "TopicScorer.v1": "topics.scoring.scorer:make_scorer",
+        "EduScorer.v1": "edus.scorer:make_scorer",
     },
-    "spacy_readers": {"Corpus": "corpora.reader:make_corpus"},
-    "spacy_augmenters": {"Stitcher": "topics.training.stitcher:make_stitcher"},
-    "spacy_loggers": {"Logger": "core.logger:make_logger"},
-    "spacy_span_getters": {"PieceWindows": "core.encoders.piece_spans:make_piece_windows"},
+    "spacy_readers": {
+        "Corpus.v1": "corpora.reader:make_corpus",
+        "Mixture.v1": "corpora.mixture:make_mixture",
+    },
+    "spacy_augmenters": {
+        "Stitcher.v1": "topics.training.stitcher:make_stitcher",
+        "Restyler.v1": "topics.training.restyler:make_restyler",
+    },
+    "spacy_loggers": {"Logger.v1": "core.logger:make_logger"},
+    "spacy_span_getters": {"PieceWindows.v1": "core.encoders.piece_spans:make_piece_windows"},
 }
 
 setup(
@@ -97,7 +104,7 @@ setup(
             "edu_segmenter = spacy_cats.registry:make_edu_segmenter",
         ],
         **{
-            group: [f"spacy_cats.{name}.v1 = spacy_cats.{at}" for name, at in names.items()]
+            group: [f"spacy_cats.{name} = spacy_cats.{at}" for name, at in names.items()]
             for group, names in REGISTERED.items()
         },
     },

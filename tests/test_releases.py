@@ -33,9 +33,13 @@ SETTINGS = {
     "text_segmenter": f"{SHARED} sentences n_segments min_sentences max_sentences level",
     "edu_segmenter": f"{SHARED} task use_sentences",
 }
-REGISTERED = """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
-    StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
-    TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences Blend"""
+REGISTERED = {
+    "v1": """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
+        StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
+        TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences Blend
+        Mixture Restyler""",
+    "v2": "CATS",
+}
 FLAGS = {
     "segment": """--format --output -o --model --lang --edus --connectives --threshold
         --n-segments --min-sentences --max-sentences --max-size --tokenizer --overlap --min-size
@@ -67,7 +71,8 @@ def test_names_and_settings(blank):
     for factory, settings in SETTINGS.items():
         assert set(blank.get_factory_meta(factory).default_config) == set(settings.split())
     names = {point.name for point in distribution("spacy_cats").entry_points}
-    assert names >= {f"spacy_cats.{name}.v1" for name in REGISTERED.split()}
+    for version, registered in REGISTERED.items():
+        assert names >= {f"spacy_cats.{name}.{version}" for name in registered.split()}
 
 
 def test_flags():
