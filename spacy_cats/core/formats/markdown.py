@@ -10,7 +10,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from .. import groups
 from .files import LINE_END
 
-PARAGRAPH = "PARAGRAPH"
+PARAGRAPH, ITEM, TABLE_HEADER = "PARAGRAPH", "ITEM", "TABLE_HEADER"
 _VERBATIM = {
     "fence": groups.CODE,
     "code_block": groups.CODE,
@@ -58,3 +58,8 @@ def plain_text(markup: str) -> str:
         if child.type not in ("image", "html_inline")
     )
     return " ".join("".join(parts).split())
+
+
+def heading_text(source: str) -> str:
+    """What a heading says, from its line or lines."""
+    return plain_text(next((block.content for block in blocks(source)), source))
