@@ -1,5 +1,6 @@
 """The command line: one thin file a command."""
 
+import signal
 import sys
 
 import typer
@@ -26,6 +27,10 @@ for command in (segment, convert, init_config, calibrate, evaluate, label, expor
 
 
 def main() -> None:
+    # Leaving by an exception ends the workers and removes what is half written.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="spacy-cats")
     except (CatsError, OSError) as error:

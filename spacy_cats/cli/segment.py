@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,9 +12,10 @@ from ..documents.chunking.chunks import check_limits
 from ..documents.outline.chapter_formats import WRITERS, YOUTUBE_MIN_DURATION
 from .options import Encoding, Lang, report
 from .pipelines import MODEL_HELP
-from .segment_inputs import STDIN, jobs
+from .segment_inputs import STDIN, check_output, jobs
 from .segment_outputs import destination
-from .segment_worker import Settings, results
+from .segment_pool import results
+from .segment_worker import Settings
 
 Format = Literal["text", "jsonl", "html", "spacy", "edus", "youtube", "vtt", "json"]
 InputFormat = Literal["text", "markdown", "srt", "vtt", "whisper", "jsonl"]
@@ -67,8 +69,8 @@ def segment(
     """Cut texts into topics, chunks, chapters or discourse units."""
     if not inputs and sys.stdin.isatty():
         raise CatsError("There is no input. Name a file or a folder, or pipe a text in.")
-    if output and any(output.resolve() == path.resolve() for path in inputs or ()):
-        raise CatsError(f"--output {output} is also an input, which would be lost. Name another.")
+    inputs = inputs or [Path(STDIN)]
+    check_output(inputs, output)
     if max_size:
         check_limits(max_size, overlap, min_size)
         if format not in ("text", "jsonl"):
@@ -104,16 +106,16 @@ def segment(
         min_duration=min_duration,
     )
     todo = jobs(
-        inputs or [Path(STDIN)],
+        inputs,
         format=input_format,
         text_field=text_field,
         encoding=encoding,
         output=output,
     )
     n_done = n_failed = 0
-    with destination(output, format) as write:
+    with destination(output, format) as write, closing(results(todo, settings, workers)) as done:
         quiet = output is None and sys.stdout.isatty() or None
-        for result in tqdm(results(todo, settings, workers), unit="doc", delay=2, disable=quiet):
+        for result in tqdm(done, unit="doc", delay=2, disable=quiet):
             if result.error:
                 report(f"Error: {result.error}")
                 n_failed += 1

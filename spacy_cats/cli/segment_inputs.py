@@ -1,15 +1,17 @@
 """Streams what `segment` was given, as small jobs that any process can read."""
 
+import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from smart_open.compression import compression_wrapper
 
 from ..core.errors import CatsError
 from ..core.formats.files import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
+from ..core.formats.output import is_stream
 from ..documents.reading.read import MAX_BYTES
 from ..documents.records import read_records
 
@@ -25,8 +27,33 @@ class Job:
 
     @property
     def size(self) -> int:
-        content = self.content or ""
-        return content.stat().st_size if isinstance(content, Path) else len(content)
+        if isinstance(self.content, Path):
+            return self.content.stat().st_size if self.content.exists() else 0
+        return len(self.content or "")
+
+
+def check_output(inputs: list[Path], output: Path | None) -> None:
+    """Refuses an output that is one of the inputs, under whatever name."""
+    if output is None or not output.exists() or is_stream(output):
+        return
+    for given in inputs:
+        if str(given) == STDIN:
+            clash = _is_open_as(output, sys.stdin)
+        else:
+            paths = [given, *visible_files(given)] if given.is_dir() else [given]
+            clash = any(path.exists() and path.samefile(output) for path in paths)
+        if clash:
+            raise CatsError(
+                f"--output {output} is also an input, which would be lost. "
+                "Name a path outside the inputs."
+            )
+
+
+def _is_open_as(path: Path, stream: IO) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+    except OSError:  # the stream is no file
+        return False
 
 
 def jobs(
@@ -40,7 +67,7 @@ def jobs(
     for given in inputs:
         paths = [given]
         if given.is_dir() and str(given) != STDIN:
-            paths = [p for p in visible_files(given) if not _inside(p, output)]
+            paths = _files(given, output)
             if not paths:
                 yield Job(str(given), error=f"{given} holds no files.")
         for path in paths:
@@ -64,5 +91,9 @@ def jobs(
                 yield Job(name, error=f"{name} cannot be read ({error}). Is --encoding right?")
 
 
-def _inside(path: Path, output: Path | None) -> bool:
-    return output is not None and path.resolve().is_relative_to(output.resolve())
+def _files(folder: Path, output: Path | None) -> list[Path]:
+    """Results that are written inside the folder are not read again."""
+    paths = [path for path in visible_files(folder) if not _is_open_as(path, sys.stdout)]
+    if output and output.is_dir() and output.resolve().is_relative_to(folder.resolve()):
+        return [path for path in paths if not path.resolve().is_relative_to(output.resolve())]
+    return paths

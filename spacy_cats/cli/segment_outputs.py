@@ -14,7 +14,7 @@ from ..core import groups
 from ..core.errors import CatsError
 from ..core.formats.docbins import write_docs
 from ..core.formats.files import LINE_END
-from ..core.formats.output import whole_or_nothing
+from ..core.formats.output import is_stream, whole_or_nothing
 from ..documents.chunking.chunks import Chunk
 from ..documents.outline.keywords import keywords, terms
 from .options import file_name, printable
@@ -62,6 +62,10 @@ def as_docbin(doc: Doc, fields: dict[str, Any]) -> bytes:
     return DocBin(docs=[doc], store_user_data=True).to_bytes()
 
 
+def _is_folder(output: Path) -> bool:
+    return output.is_dir() if output.exists() else not output.suffix
+
+
 @contextmanager
 def destination(output: Path | None, format: str) -> Iterator[Callable[[str, bytes], None]]:
     """Yields a function that takes a document's name and its result."""
@@ -73,7 +77,7 @@ def destination(output: Path | None, format: str) -> Iterator[Callable[[str, byt
             yield lambda _, data: add(
                 next(DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab()))
             )
-        elif output and format in SUFFIXES and (output.is_dir() or not output.suffix):
+        elif output and format in SUFFIXES and _is_folder(output):
             taken = {path.name.lower() for path in output.glob("*")}  # never replaced
 
             def write_own_file(name: str, data: bytes) -> None:
@@ -86,8 +90,9 @@ def destination(output: Path | None, format: str) -> Iterator[Callable[[str, byt
         else:
             if output and output.is_dir():
                 raise CatsError(f"{output} is a folder, but --format {format} writes one file.")
-            scratch = output and stack.enter_context(whole_or_nothing(output))
-            stream = stack.enter_context(scratch.open("wb")) if scratch else sys.stdout.buffer
+            if output and not is_stream(output):
+                output = stack.enter_context(whole_or_nothing(output))
+            stream = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
             written = False
 
             def write(name: str, data: bytes) -> None:

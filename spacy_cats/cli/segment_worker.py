@@ -1,13 +1,7 @@
-"""Turns batches of jobs into results, in this process or in several."""
+"""Turns batches of jobs into results."""
 
 import io
-import multiprocessing
-import os
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,8 +19,6 @@ from ..edus.corpora.rst import edu_lines
 from . import segment_outputs as outputs
 from .pipelines import add_missing, load_pipeline, own_pipes
 from .segment_inputs import Job
-
-_BATCH_BYTES, _BATCH_JOBS = 100_000, 128
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +74,14 @@ class Worker:
         self.nlp("Load the models.")  # so that a missing one stops the run, not each file
 
     def run(self, jobs: list[Job]) -> list[Result]:
+        try:
+            return self._run_together(jobs)
+        except Exception as error:  # whatever one input sets off, the others get their results
+            if len(jobs) > 1:
+                return [result for job in jobs for result in self.run([job])]
+            return [_failure(jobs[0], f"{type(error).__name__}: {error}")]
+
+    def _run_together(self, jobs: list[Job]) -> list[Result]:
         with self.nlp.memory_zone():  # the vocabulary forgets each batch's words
             read_jobs = list(map(self._read, jobs))
             docs = self.nlp.pipe(each for each in read_jobs if isinstance(each, Doc))
@@ -132,49 +132,5 @@ class Worker:
         return outputs.as_text(doc, job.name, chunks)
 
 
-def _failure(job: Job, error: Exception) -> Result:
+def _failure(job: Job, error: object) -> Result:
     return Result(job.name, error=str(error) if job.name in str(error) else f"{job.name}: {error}")
-
-
-def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    batch, size = [], 0
-    for job in jobs:
-        batch.append(job)
-        size += job.size
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_JOBS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-_child_worker = cache(Worker)
-
-
-def _run_in_child(settings: Settings, n_threads: int, jobs: list[Job]) -> list[Result]:
-    import torch
-
-    os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    torch.set_num_threads(n_threads)
-    return _child_worker(settings).run(jobs)
-
-
-def results(jobs: Iterable[Job], settings: Settings, n_workers: int) -> Iterator[Result]:
-    """In input order. The workers share the cores out, and only a few batches wait."""
-    if n_workers == 1:
-        worker = Worker(settings)
-        for batch in _batches(jobs):
-            yield from worker.run(batch)
-        return
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    n_workers = min(n_workers, cores)
-    waiting: deque[Future[list[Result]]] = deque()
-    with ProcessPoolExecutor(n_workers, multiprocessing.get_context("spawn")) as pool:
-        for batch in _batches(jobs):
-            waiting.append(pool.submit(_run_in_child, settings, cores // n_workers, batch))
-            if len(waiting) > 2 * n_workers:
-                yield from waiting.popleft().result()
-        for future in waiting:
-            yield from future.result()

@@ -15,6 +15,7 @@ from .reading.read import MAX_BYTES
 
 # JSON allows these raw, but terminals obey some and `splitlines` breaks at others.
 _ESCAPES = {code: f"\\u{code:04x}" for code in [*range(0x7F, 0xA0), 0x2028, 0x2029]}
+_MAX_DEPTH = 200  # much deeper, and a record cannot be pickled for a worker
 
 
 class Record(NamedTuple):
@@ -41,6 +42,8 @@ def read_records(
 def _parse(line: str, where: str, text_field: str) -> Record:
     try:
         fields = json.loads(line)
+        if _too_deep(fields):
+            raise RecursionError
         json.dumps(fields, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         return Record(where, None, {}, f"{where} is not valid JSON: {error.msg}.")
@@ -49,7 +52,19 @@ def _parse(line: str, where: str, text_field: str) -> Record:
     except UnicodeError:
         fix = "Save the file as UTF-8, or give the command line its --encoding."
         return Record(where, None, {}, f"{where} is not valid Unicode. {fix}")
+    except ValueError:
+        return Record(where, None, {}, f"{where} has a number too long to read. Put it in quotes.")
     return as_record(fields, where, text_field)
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(_MAX_DEPTH):
+        nested = [each for each in level if isinstance(each, dict | list)]
+        if not nested:
+            return False
+        level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
+    return True
 
 
 def as_record(fields: Any, where: str, text_field: str) -> Record:
