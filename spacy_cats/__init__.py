@@ -8,16 +8,18 @@ from .core import extensions as _extensions
 if TYPE_CHECKING:
     from .documents.chaptering import chapters
     from .documents.chunking.chunks import chunk
+    from .documents.outline.sections import outline
     from .documents.reading.read import read
     from .documents.viewer.page import render
     from .topics.segments import resegment
 
-__all__ = ["chapters", "chunk", "read", "render", "resegment"]
+__all__ = ["chapters", "chunk", "outline", "read", "render", "resegment"]
 
 # spaCy imports this package in every process, so the functions load on first use.
 _MODULES = {
     "chapters": "documents.chaptering",
     "chunk": "documents.chunking.chunks",
+    "outline": "documents.outline.sections",
     "read": "documents.reading.read",
     "render": "documents.viewer.page",
     "resegment": "topics.segments",

@@ -11,7 +11,8 @@ from ..core import groups
 from ..core.errors import CatsError, check_sizes
 from ..topics.cuts import log_odds
 from .outline.cohesion import agreement, best_paths, segment_cohesion
-from .outline.keywords import keywords, terms
+from .outline.keywords import terms
+from .outline.titles import Titler, Titles
 
 _MAX_CANDIDATES = 400
 _MAX_WEIGHED = 50  # chapters; more than that are short, and their local scores suffice
@@ -52,6 +53,7 @@ def chapters(
     min_duration: float | None = None,
     *,
     spans_key: str = groups.SEGMENTS,
+    titler: Titler | None = None,
 ) -> list[Chapter]:
     """Cut a segmented transcript into chapters that start at cues.
 
@@ -80,12 +82,14 @@ def chapters(
         WEIGHTS,
     )
     bounds = list(pairwise([*firsts, len(cues)]))
-    titles = keywords([[term for part in words[a:b] for term in part] for a, b in bounds], 3)
+    titles = Titles(doc, spans_key).of(
+        [doc[cues[a].start : cues[b - 1].end] for a, b in bounds], titler
+    )
     return [
         Chapter(
             start=float(times[a]),
             end=float(times[b]),
-            title=", ".join(title).capitalize() or f"Chapter {number}",
+            title=title or f"Chapter {number}",
             text=doc[cues[a].start : cues[b - 1].end].text,
         )
         for number, ((a, b), title) in enumerate(zip(bounds, titles, strict=True), start=1)

@@ -5,18 +5,37 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from html import escape
 
-from ..chaptering import Chapter
+from spacy.tokens import Doc
+
+from ..chaptering import Chapter, chapters
+from .times import clock
 
 YOUTUBE_MIN_DURATION = 10  # seconds; YouTube ignores a list with a shorter chapter
+_YOUTUBE_FEWEST = 3
+
+
+def youtube_chapters(
+    doc: Doc, n: int | None = None, min_duration: float | None = None
+) -> tuple[list[Chapter], str | None]:
+    """Chapters that YouTube will show, or else the best that there are and why it will not."""
+    shortest = max(min_duration or 0, YOUTUBE_MIN_DURATION)
+    found = chapters(doc, n, shortest)
+    if n is None and len(found) < _YOUTUBE_FEWEST:
+        found = max(found, chapters(doc, _YOUTUBE_FEWEST, shortest), key=len)
+    if len(found) >= _YOUTUBE_FEWEST:
+        return found, None
+    if n is not None and n < _YOUTUBE_FEWEST:
+        cause = f"--n-segments is {n}"
+    else:
+        cause = f"this transcript's cues leave no room for three of {shortest:g} seconds or more"
+    return found, f"YouTube ignores a list of fewer than three chapters, and {cause}."
 
 
 def to_youtube(chapters: Sequence[Chapter]) -> str:
-    lines = []
-    for i, chapter in enumerate(chapters):
-        minutes, seconds = divmod(int(chapter.start) if i else 0, 60)
-        clock = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else str(minutes)
-        lines.append(f"{clock}:{seconds:02} {chapter.title}\n")
-    return "".join(lines)
+    return "".join(
+        f"{clock(chapter.start if i else 0)} {chapter.title}\n"
+        for i, chapter in enumerate(chapters)
+    )
 
 
 def _timestamp(time: float) -> str:
