@@ -1,6 +1,5 @@
 """What every corpus reader is given."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CatsError
-from .files import LINE_END, MEGABYTE, read_text
+from .files import LINE_END, MEGABYTE, parse_json, read_text
 
 MAX_CORPUS_BYTES = 1000 * MEGABYTE
 
@@ -33,17 +32,14 @@ class CorpusFile:
 
     def json(self, text: str | None = None, line: int = 1) -> Any:
         """Parses the file, or a part of it that starts at `line`."""
-        try:
-            return json.loads(self.text if text is None else text)
-        except json.JSONDecodeError as error:
-            raise self.error(line + error.lineno - 1, f"not valid JSON: {error.msg}.") from None
+        return parse_json(self.text if text is None else text, str(self.path), line)
 
     @contextmanager
     def expecting(self, shape: str, where: str = "line 1") -> Iterator[None]:
         """Turns a record of the wrong shape into an error that gives the right one."""
         try:
             yield
-        except (LookupError, TypeError, AttributeError, ValueError) as error:
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
             raise CatsError(
                 f"{self.path}, {where}: expected {shape} ({type(error).__name__}: {error})."
             ) from None

@@ -1,12 +1,13 @@
 """Reading text files."""
 
+import json
 import lzma
 import re
 import zlib
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
-import charset_normalizer
+import chardet
 from smart_open.compression import compression_wrapper, get_supported_extensions
 
 from ..errors import CatsError
@@ -14,8 +15,13 @@ from ..errors import CatsError
 MEGABYTE = 1_000_000
 LINE_END = re.compile(r"\r\n|\r|\n")
 UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
-# Other single-byte encodings cannot be told from Windows-1252: the user names them.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# These are spelled in ASCII, so they could claim a file that is valid UTF-8.
+_ESCAPED = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr"]
+# Below this the text has too few accents to judge by, and Windows-1252 is by far the likeliest.
+_MIN_CONFIDENCE = 0.1
+# What other alphabets and UTF-8 look like in Windows-1252, whole or cut off by the file's end.
+_GARBLED = re.compile(r"[À-ÿ]{4}|Ã[¡-¿]|â€|(?:[ÂÃâð]|â[‚„†ˆ]|ðŸ.?)\Z")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def format_suffix(name: str | Path) -> str:
@@ -37,26 +43,25 @@ def read_limited(stream: IO, name: str, max_bytes: int) -> bytes | str:
     return data
 
 
+def read_bytes(path: Path, *, max_bytes: int) -> bytes:
+    """A file's content, unpacked if its name says so."""
+    with path.open("rb") as raw:
+        stream = compression_wrapper(raw, "rb", filename=path.name)
+        return cast(bytes, read_limited(stream, str(path), max_bytes))
+
+
 def decode(data: bytes | str, name: str, encoding: str | None = None) -> str:
     if isinstance(data, str):
-        text = data
+        text = without_surrogates(data)
     elif encoding:
         try:
-            text = data.decode(encoding)
+            text = without_surrogates(data.decode(encoding))
         except (UnicodeError, LookupError) as error:
             raise CatsError(
                 f"{name} cannot be read as {encoding} ({error}). Name its real encoding."
             ) from None
     else:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False
-        )
-        if not matches:
-            raise CatsError(
-                f"{name} is a binary file, or text that is not UTF-8, UTF-16 or "
-                "Windows-1252. Convert it to text, or name its encoding."
-            )
-        text = str(matches.best())
+        text = _decode_unnamed(data, name)
     if "\0" in text:
         raise CatsError(
             f"{name} holds NUL bytes, so it is a binary file or UTF-16 with no byte "
@@ -65,11 +70,55 @@ def decode(data: bytes | str, name: str, encoding: str | None = None) -> str:
     return text.removeprefix("\ufeff")
 
 
+def _decode_unnamed(data: bytes, name: str) -> str:
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=_ESCAPED,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    encoding = (found["encoding"] or "utf-8") if found["confidence"] > _MIN_CONFIDENCE else "cp1252"
+    try:
+        text = data.decode(encoding)
+    except UnicodeError as error:
+        raise CatsError(
+            f"{name} is a binary file, or text that is damaged or cut short ({error}). "
+            "Convert it to text, fetch it again, or name its encoding."
+        ) from None
+    if encoding == "cp1252" and _GARBLED.search(text):
+        raise CatsError(
+            f"{name} is UTF-8 that is cut short, or has a mixed or unclear encoding. "
+            "Fetch it again, or name its encoding."
+        )
+    return text
+
+
 def read_text(path: Path, *, max_bytes: int, encoding: str | None = None) -> str:
-    """A file's text, unpacked if its name says so, with its line ends as they are."""
-    with path.open("rb") as raw:
-        stream = compression_wrapper(raw, "rb", filename=path.name)
-        return decode(read_limited(stream, str(path), max_bytes), str(path), encoding)
+    """A file's text, with its line ends as they are."""
+    return decode(read_bytes(path, max_bytes=max_bytes), str(path), encoding)
+
+
+def without_surrogates(text: str) -> str:
+    """Half a character, as a cut emoji leaves, becomes U+FFFD: no Doc can hold it."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def parse_json(text: str, name: str, line: int = 1) -> Any:
+    """Parses a file, or the part of it that starts at `line`."""
+    try:
+        data = json.loads(text)
+        if re.search(r"\\u[dD][89a-fA-F]", text):
+            return json.loads(without_surrogates(json.dumps(data, ensure_ascii=False)))
+        return data
+    except json.JSONDecodeError as error:
+        line, problem = line + error.lineno - 1, f"not valid JSON: {error.msg}."
+    except RecursionError:
+        problem = "the JSON is nested too deeply. Flatten it."
+    except ValueError:
+        problem = "the JSON holds a number with too many digits. Put it in quotes."
+    raise CatsError(f"{name}, line {line}: {problem}")
 
 
 def visible_files(folder: Path) -> list[Path]:

@@ -15,13 +15,15 @@ from ...core.errors import CatsError
 from ...core.formats import markdown
 from ...core.formats.files import MEGABYTE, decode, format_suffix, read_limited, read_text
 from ...core.words import Words
-from . import transcripts
+from . import subtitles, transcripts
+from .cues import Cue, speech
 
 MAX_BYTES = 20 * MEGABYTE
 _TIMED = {
-    "srt": transcripts.read_srt,
-    "vtt": transcripts.read_vtt,
-    "whisper": transcripts.read_whisper,
+    "srt": subtitles.read_subtitles,
+    "vtt": subtitles.read_subtitles,
+    "whisper": transcripts.read_json,
+    "transcript": transcripts.read_transcript,
 }
 FORMATS = ("text", "markdown", *_TIMED)
 _SUFFIXES = {
@@ -36,7 +38,7 @@ _SUFFIXES = {
 _SIGNS = {
     "vtt": r"WEBVTT\b",
     "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
-    "whisper": r'(?s)\{.*"segments"\s*:\s*\[',
+    "whisper": r'(?s)\{.*"(?:segments|transcription|chunks)"\s*:\s*\[|\[\s*\{[^{}]*"start"',
     "markdown": r"#{1,6} \S",
 }
 _LAYOUT_SUFFIXES = (".pdf", ".doc", ".docx", ".html", ".htm")
@@ -97,9 +99,9 @@ def _spans(doc: Doc, blocks: list[tuple[str, int, int]]) -> list[Span]:
     ]
 
 
-def _from_cues(cues: list[transcripts.Cue], nlp: Language) -> Doc:
+def _from_cues(cues: list[Cue], nlp: Language) -> Doc:
     """A new speaker starts a new line. Names and times stay out of the text."""
-    cues = sorted(cues, key=lambda cue: cue.start)
+    cues = speech(cues)
     parts, blocks, length = [], [], 0
     for i, cue in enumerate(cues):
         gap = "" if i == 0 else " " if cue.speaker == cues[i - 1].speaker else "\n"

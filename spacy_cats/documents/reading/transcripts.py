@@ -1,134 +1,117 @@
-"""Timed text: SRT, WebVTT, Whisper's JSON and plain records, as lists of cues."""
+"""Transcripts as speech recognisers give them, and as plain lines with times."""
 
-import html
-import json
-import math
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
-
-import srt
-import webvtt
+from typing import Any
 
 from ...core.errors import CatsError
-from ...core.formats.files import LINE_END
+from ...core.formats.files import LINE_END, parse_json, without_surrogates
+from .cues import Cue, is_name, seconds
+from .subtitles import TIMING, read_subtitles
 
-_SRT_MARKUP = re.compile(r"</?(?:[biu]|font)\b[^<>]*>|\{\\[^{}]*\}", re.IGNORECASE)
-_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]*)>")
-_VTT_TAG = re.compile(r"<[/\w][^<>]*>")
-_FLASH = 0.05  # seconds: a cue this short only scrolls the lines of the one before
+# Whisper and Podcasting 2.0, whisper.cpp, and transformers.
+_LISTS = ("segments", "transcription", "chunks")
+_MAX_SECONDS = 1e10
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?"
+_TIMES = rf"(?P<start>{_CLOCK})(?: ?(?:-->|[-–]) ?(?P<end>{_CLOCK}))?"
+_NAME = r"(?P<name>[^\W\d][^:\[\]]{0,49}?)"
+_TIMED_LINES = [
+    re.compile(rf"[\[(]{_TIMES}[\])](?::| [-–] )?"),  # [00:01:02] Ann: text
+    re.compile(rf"{_NAME}:? ?[\[(]{_TIMES}[\])]:?"),  # Ann (00:01:02): text
+    re.compile(rf"{_TIMES}(?: [-–] |:?\s|$)"),  # 1:02 text
+    re.compile(rf"{_NAME}\s{{1,9}}{_TIMES}$"),  # Ann  1:02, with the text below
+]
 
 
-class Cue(NamedTuple):
-    text: str
-    start: float
-    end: float
-    speaker: str | None = None
+def read_transcript(text: str, name: str) -> list[Cue]:
+    """Timed text of any kind."""
+    if re.match(r'\s*(?:\{\s*"|\[\s*[{\]])', text):
+        return read_json(text, name)
+    lines = [line.strip() for line in LINE_END.split(text) if line.strip()]
+    if text.lstrip().startswith("WEBVTT") or any(map(TIMING.fullmatch, lines[:2])):
+        return read_subtitles(text, name)
+    return _read_lines(lines, name)
 
 
-def read_srt(text: str, name: str) -> list[Cue]:
-    try:
-        subtitles = list(srt.parse(LINE_END.sub("\n", text)))
-    except (srt.SRTParseError, srt.TimestampParseError, OverflowError) as error:
-        near = getattr(error, "unmatched_content", str(error)).strip()[:60]
+def _read_lines(lines: list[str], name: str) -> list[Cue]:
+    """Only the file's commonest way of writing times counts. Other lines continue a cue."""
+    by_pattern = ([_timed(pattern, line) for line in lines] for pattern in _TIMED_LINES)
+    found = max(by_pattern, key=lambda cues: sum(cue is not None for cue in cues))
+    if lines and not any(found):
         raise CatsError(
-            f"{name} is not valid SRT near {near!r}. Mend it, or name its format."
-        ) from None
-    return _unroll(
-        Cue(
-            _SRT_MARKUP.sub("", s.content),
-            s.start.total_seconds(),
-            s.end.total_seconds(),
+            f"{name} has no times. A transcript is SRT, WebVTT, JSON, or lines such as "
+            "'[00:01:02] Name: text'."
         )
-        for s in subtitles
+    blocks: list[tuple[Cue, list[str]]] = [(Cue("", 0.0, 0.0), [])]
+    for line, cue in zip(lines, found, strict=True):
+        if cue:
+            blocks.append((cue, []))
+        blocks[-1][1].append(cue.text if cue else line)
+    return [cue._replace(text="\n".join(said)) for cue, said in blocks if said]
+
+
+def _timed(pattern: re.Pattern[str], line: str) -> Cue | None:
+    if not (match := pattern.match(line)):
+        return None
+    speaker = match.groupdict().get("name")
+    if speaker and not is_name(speaker):
+        return None
+    end = seconds(match["end"]) if match["end"] else None
+    return Cue(line[match.end() :], seconds(match["start"]), end, speaker and speaker.strip())
+
+
+def read_json(text: str, name: str) -> list[Cue]:
+    return read_records(parse_json(text, name), name)
+
+
+def read_records(records: Any, name: str) -> list[Cue]:
+    """Takes a recogniser's whole result, or its list of dicts or objects."""
+    if isinstance(records, Mapping):
+        records = next((records[key] for key in _LISTS if key in records), None)
+    if not isinstance(records, Iterable) or isinstance(records, str | bytes | Mapping):
+        raise CatsError(
+            f'{name} is not a transcript: it needs "segments", a list of objects with '
+            '"text", "start" and "end". To read a file as it is, name the format text.'
+        )
+    cues: list[Cue] = []
+    for number, record in enumerate(records, start=1):
+        try:
+            cues.append(_cue(record, cues[-1].end or cues[-1].start if cues else 0.0))
+        except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+            raise CatsError(
+                f'{name}, record {number}: expected "text", with "start" and "end" in '
+                f"seconds ({type(error).__name__}: {str(error)[:80]})."
+            ) from None
+    return cues
+
+
+def _cue(record: Any, previous_end: float) -> Cue:
+    if not isinstance(record, Mapping):
+        keys = ("text", "start", "end", "duration", "speaker")
+        record = {key: getattr(record, key) for key in keys if hasattr(record, key)}
+    if "offsets" in record:
+        start, end = (record["offsets"][key] / 1000 for key in ("from", "to"))
+    elif "startTime" in record:
+        start, end = record["startTime"], record.get("endTime")
+    elif "timestamp" in record and "start" not in record:
+        start, end = record["timestamp"]
+    else:
+        start, end = record["start"], record.get("end")
+    start = previous_end if start is None else _time(start)
+    if end is None and record.get("duration") is not None:
+        end = start + _time(record["duration"])
+    text = record["body" if "body" in record and "text" not in record else "text"]
+    speaker = record.get("speaker")
+    return Cue(
+        without_surrogates(text),
+        start,
+        None if end is None else _time(end),
+        None if speaker is None else without_surrogates(str(speaker)),
     )
 
 
-def read_vtt(text: str, name: str) -> list[Cue]:
-    # Auto-captions open a cue with a line of one space, where the parser would end it.
-    text = re.sub(r"(-->.*\n)[ \t]+\n(?=\S)(?!(?:.*\n)?.*-->)", r"\1", LINE_END.sub("\n", text))
-    try:
-        captions = webvtt.from_string(text.lstrip()).captions
-    except (
-        webvtt.errors.MalformedFileError,
-        webvtt.errors.MalformedCaptionError,
-    ) as error:
-        raise CatsError(
-            f"{name} is not valid WebVTT ({error}). It must start with WEBVTT, and its "
-            "times read 00:01:02.500."
-        ) from None
-    timings = re.findall(r"(?m)^[ \t]*\d[\d:.,]*[ \t]*-->.*", text)
-    if len(timings) > len(captions):  # the parser passes over what it cannot read
-        odd = next((line for line in timings if "," in line.partition(">")[0]), timings[-1])
-        raise CatsError(
-            f"{name}: only {len(captions)} of {len(timings)} cues are valid WebVTT. Each "
-            f"needs a blank line before it and times like 00:01:02.500; see {odd[:40]!r}."
-        )
-    cues = []
-    for caption in captions:
-        start, end = (
-            sum(float(part) * 60**i for i, part in enumerate(reversed(time.split(":"))))
-            for time in (caption.start, caption.end)
-        )
-        parts: list[Any] = [None, *_VOICE.split(caption.raw_text)]
-        for speaker, markup in zip(parts[::2], parts[1::2], strict=True):
-            spoken = html.unescape(_VTT_TAG.sub("", markup))
-            cues.append(Cue(spoken, start, end, speaker and html.unescape(speaker).strip()))
-    return _unroll(cues)
-
-
-def _unroll(cues: Iterable[Cue]) -> list[Cue]:
-    """Drops the lines that rolling captions show again at the top of the next cue."""
-    kept: list[Cue] = []
-    shown: list[str] = []
-    shown_until, speaker, rolling = -math.inf, None, False
-    for cue in (cue for cue in cues if cue.text.strip()):
-        lines = [" ".join(line.split()) for line in cue.text.split("\n") if line.strip()]
-        repeated = max(
-            n for n in range(min(len(lines), 9) + 1) if lines[:n] == shown[len(shown) - n :]
-        )
-        if cue.speaker != speaker or cue.start - shown_until > (5 if rolling else 0.25):
-            repeated = 0
-        # A cue that only repeats another is somebody saying it twice, unless the file rolls.
-        rolling |= repeated > 0 and (repeated < len(lines) or cue.end - cue.start < _FLASH)
-        if fresh := lines[repeated if rolling else 0 :]:
-            kept.append(cue._replace(text=" ".join(fresh)))
-        shown, shown_until, speaker = lines, cue.end, cue.speaker
-    return kept
-
-
-def read_whisper(text: str, name: str) -> list[Cue]:
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise CatsError(f"{name}, line {error.lineno}: not valid JSON: {error.msg}.") from None
-    records = data.get("segments") if isinstance(data, dict) else data
-    if not isinstance(records, list):
-        raise CatsError(
-            f'{name} is not Whisper\'s JSON: it needs "segments", a list of objects with '
-            '"text", "start" and "end". To read it as it is, name the format text.'
-        )
-    return read_records(records, name)
-
-
-def read_records(records: Iterable[Mapping[str, Any]], name: str) -> list[Cue]:
-    cues = []
-    for number, record in enumerate(records, start=1):
-        try:
-            speaker = record.get("speaker")
-            cue = Cue(
-                " ".join(record["text"].split()),
-                float(record["start"]),
-                float(record["end"]),
-                None if speaker is None else str(speaker),
-            )
-            if not (0 <= cue.start <= cue.end < math.inf):
-                raise ValueError(f"it runs from {cue.start} to {cue.end}")
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise CatsError(
-                f'{name}, record {number}: expected "text", with "start" and "end" in '
-                f"seconds ({type(error).__name__}: {error})."
-            ) from None
-        if cue.text:
-            cues.append(cue)
-    return cues
+def _time(value: Any) -> float:
+    time = seconds(value) if isinstance(value, str) else float(value)
+    if not 0 <= time < _MAX_SECONDS:
+        raise ValueError(f"{time} is no time in a recording")
+    return time

@@ -108,14 +108,15 @@ def test_markdown_structure(write, topics):
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
         ("a.pdf", b"%PDF-1.7", "spacy-layout"),
         ("a.srt", "Just prose.", "not valid SRT"),
-        ("a.vtt", SRT, "WEBVTT"),
-        ("a.vtt", VTT.replace("01.000", "01,000"), "1 of 2 cues"),
+        ("a.vtt", VTT.replace("01.000", "0l.000"), "line 5"),
+        ("a.json", "[" * 5000, "nested too deeply"),
+        ("a.json", f"[{'9' * 5000}]", "too many digits"),
         ("a.json", '{"text": "x"}', "segments"),
         ("a.json", '[{"text": "x", "start": "soon", "end": 1}]', "record 1"),
         ("a.txt.gz", gzip.compress(b"word " * 99)[:-9], "cut short"),
         ("a.txt.gz", gzip.compress(b" " * (MAX_BYTES + 1), 1), "limit of 20 MB"),
     ],
-    ids=range(9),
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_bad_files(write, blank, name, content, message):
     with pytest.raises(CatsError, match=f"{name}.*{message}"):
