@@ -35,6 +35,7 @@ REGISTERED = {
     "spacy_loggers": {"Logger.v1": "core.logger:make_logger"},
     "spacy_span_getters": {"PieceWindows.v1": "core.encoders.piece_spans:make_piece_windows"},
 }
+DOCUMENTS = ["lxml>=5", "mammoth>=1.11", "pypdfium2>=5"]
 
 setup(
     name="spacy_cats",
@@ -51,17 +52,16 @@ setup(
     package_dir={"spacy_cats": "spacy_cats", "spacy_cats.configs": "configs"},
     include_package_data=True,
     install_requires=[
-        "charset-normalizer>=3.4",
+        "chardet>=7.8",
         "defusedxml",
         "huggingface-hub",
         "markdown-it-py>=3",
         "mdit-py-plugins",
         "numpy",
+        "pyyaml",
         "regex",
         "smart-open>=7.1",
-        "srt",
         "tqdm",
-        "webvtt-py>=0.5.1",
         "safetensors>=0.4",
         "spacy>=3.8.21,<4",
         "spacy-transformers>=2.0.3",
@@ -73,6 +73,7 @@ setup(
         "typer",
     ],
     extras_require={
+        "documents": DOCUMENTS,
         "langchain": ["langchain-text-splitters"],
         "llamaindex": ["llama-index-core"],
         "ray": ["ray[data]>=2.50"],
@@ -85,6 +86,7 @@ setup(
             "sentence-transformers",
         ],
         "dev": [
+            *DOCUMENTS,
             "hypothesis",
             "langchain-text-splitters",
             "llama-index-core",

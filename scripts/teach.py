@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from spacy_cats.core.formats.docbins import read_docs, write_docs
 from spacy_cats.core.layers.torch_layer import shim_of
+from spacy_cats.core.layers.windows import Windowing
 from spacy_cats.core.pipe import batches
 from spacy_cats.core.words import Passages, Words
 from spacy_cats.edus.losses import HINT_STEP
@@ -21,14 +22,14 @@ from spacy_cats.edus.network import N_LABELS
 from spacy_cats.edus.pipe import EduSegmenter, Tagged
 
 HINT_WIDTH = 64  # of the heads' states, and again of the encoder's
-WINDOW = (190, 5)  # less overlap than in use, which saves a sixth of the time
+WINDOW = Windowing(190, 5)  # less overlap than in use, which saves a sixth of the time
 
 
 def load_teacher(path: Path, bf16: bool) -> EduSegmenter:
     """The pipe, changed to put out its BiLSTM's states after the logits."""
     pipe = spacy.load(path).get_pipe("edu_segmenter")
     pipe.speed_up(cache=None, bf16=bf16)
-    pipe.model.layers[0].attrs["window"] = WINDOW
+    pipe.model.layers[0].attrs["windowing"] = WINDOW
     output = shim_of(pipe.model).module.output
     output.register_forward_hook(lambda _, inputs, logits: torch.cat([logits, *inputs], dim=-1))
     return pipe

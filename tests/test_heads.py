@@ -3,6 +3,10 @@
 import pytest
 import spacy
 
+from spacy_cats.core.encoders.frozen import FrozenEncoder, is_frozen
+from spacy_cats.core.encoders.hub import REVISIONS
+from spacy_cats.core.layers.parts import get_part
+
 GERMAN = [
     "Die Zwiebeln werden in Öl angebraten, bis sie weich sind. Danach kommen Knoblauch und "
     "Tomaten in die Pfanne. Die Soße köchelt, während die Nudeln kochen. Zum Schluss wird alles "
@@ -31,19 +35,10 @@ def test_heads_load_and_save_without_their_encoders(lang, pretrained, tmp_path):
     nlp = pipeline(lang, pretrained)
     nlp.to_disk(tmp_path)
     for name, pipe in spacy.load(tmp_path).pipeline:
-        frozen = next(
-            layer.attrs["frozen"] for layer in pipe.model.walk() if "frozen" in layer.attrs
-        )
+        frozen = get_part(next(filter(is_frozen, pipe.model.walk())), FrozenEncoder)
+        assert frozen.name in REVISIONS
         assert ("multilingual" in frozen.name or "xlm" in frozen.name) == (lang != "en")
         assert frozen.fingerprint and pipe.to_bytes() == nlp.get_pipe(name).to_bytes()
-
-
-def test_the_weights_stay_within_their_limits(root):
-    sizes = {
-        path: path.stat().st_size for path in root.glob("spacy_cats/weights/*/*/*.safetensors")
-    }
-    assert len(sizes) == 9 and sum(sizes.values()) < 35e6
-    assert all(size < (10e6 if path.parent.name == "en" else 4e6) for path, size in sizes.items())
 
 
 @pytest.mark.hub

@@ -21,10 +21,13 @@ PARAMETERS = {
     "read": "source nlp format encoding",
     "resegment": "doc threshold n_segments min_sentences max_sentences spans_key level",
     "chunk": "doc max_size size overlap min_size spans_key",
-    "chapters": "doc n min_duration spans_key",
+    "chapters": "doc n min_duration spans_key titler",
+    "outline": "doc titler spans_key",
     "render": "doc title",
     "documents.chunking.Chunk": "text start_char end_char size headings segments",
     "documents.chaptering.Chapter": "start end title text",
+    "documents.outline.sections.Section": """title level children start_char end_char start end
+        stated""",
     "integrations.langchain.CatsTextSplitter": "chunk_size chunk_overlap min_size format nlp",
     "integrations.ray.segment_corpus": "source target nlp format text_field workers",
 }
@@ -46,10 +49,10 @@ FLAGS = {
         --min-duration --input-format --text-field --encoding --workers""",
     "convert": "--output -o --format --dev --dev-share --exclude --min-segments --lang --encoding",
     "init-config": "--output -o --list --force",
-    "calibrate": "--output -o --paragraphs --raw-text",
+    "calibrate": "--output -o --paragraphs --raw-text --lang",
     "evaluate": """--convention --k --paragraphs --raw-text --group-by --limit --json --output -o
-        --lang""",
-    "label": "--output -o --task --year --edu-lines --lang --encoding",
+        --lang --level --use-sentences""",
+    "label": "--output -o --task --year --edu-lines --lang --encoding --use-sentences",
     "export": "--card --pipe --borrow",
     "align-vectors": "--output -o --test --encoding",
 }

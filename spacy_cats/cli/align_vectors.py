@@ -11,7 +11,7 @@ from ..core.errors import CatsError
 from ..core.formats.corpus_file import CorpusFile
 from ..core.formats.output import whole_or_nothing
 from ..topics.encoders.alignment import procrustes, translation_ranks
-from .options import Encoding, blank_pipeline, report
+from .options import Encoding, blank_pipeline, keep_inputs, report
 from .pipelines import check_replaceable, load_pipeline, own_pipes
 
 _HOLD_OUT_EVERY = 10
@@ -31,8 +31,7 @@ def align_vectors(
 ) -> None:
     """Make a trained topic model read another language, by rotating that language's vectors."""
     check_replaceable(output)
-    if any(Path(given).resolve().is_relative_to(output.resolve()) for given in (pipeline, vectors)):
-        raise CatsError(f"--output {output} is also an input, which would be lost. Name another.")
+    keep_inputs(map(Path, filter(None, [pipeline, vectors, dictionary, test])), output)
     known, foreign = load_pipeline(pipeline), load_pipeline(vectors)
     pipes = {
         name: pipe

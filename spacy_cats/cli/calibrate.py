@@ -7,33 +7,45 @@ import typer
 from ..core.errors import CatsError
 from ..core.formats.output import whole_or_nothing
 from ..corpora.inputs import read_corpus
-from .options import Paragraphs, RawText, SavedPipeline, report
-from .pipelines import check_replaceable, own_pipes, pipes_with_gold
+from .options import Lang, Paragraphs, RawText, keep_inputs, report
+from .pipelines import (
+    MODEL_HELP,
+    add_for_gold,
+    check_replaceable,
+    load_pipeline,
+    own_pipes,
+    pipes_with_gold,
+)
 
 
 def calibrate(
-    pipeline: SavedPipeline,
+    pipeline: Annotated[str, typer.Argument(help=MODEL_HELP)],
     corpus: Annotated[Path, typer.Argument(help="Dev data: DocBins, or whatever convert reads.")],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="A new folder. Default: in place."),
+        typer.Option("--output", "-o", help="A new folder. Default: in place, for a trained one."),
     ] = None,
     paragraphs: Paragraphs = False,
     raw_text: RawText = False,
+    *,
+    lang: Lang = "en",
 ) -> None:
     """Choose each pipe's threshold on dev data, and store it in the pipeline."""
     from ..corpora.evaluation import Protocol, Trial
 
-    if not (pipeline / "config.cfg").exists():
-        raise CatsError(f"{pipeline} is no pipeline: it has no config.cfg. Try model-best in it.")
+    model, folder = str(pipeline), Path(pipeline)
+    nlp = load_pipeline(model, lang)
     if output:
         check_replaceable(output)
-    nlp = spacy.load(pipeline)
+        keep_inputs([corpus], output)
+    elif not (folder / "config.cfg").exists():
+        raise CatsError(f"{model} is installed, and stays as it is. Name a new folder with -o.")
     docs = list(read_corpus(corpus, nlp))
+    add_for_gold(nlp, model, docs)
     names = pipes_with_gold(nlp, docs, corpus)
     if chosen := [name for name in names if own_pipes(nlp)[name].chosen_threshold is not None]:
         # A threshold in the config would hide the calibrated one.
-        nlp = spacy.load(pipeline, config={f"components.{name}.threshold": None for name in chosen})
+        nlp = spacy.load(model, config={f"components.{name}.threshold": None for name in chosen})
         docs = list(read_corpus(corpus, nlp))
     for name in names:
         trial = Trial(nlp, name, docs, Protocol(paragraphs=paragraphs, raw_text=raw_text))
@@ -45,9 +57,9 @@ def calibrate(
             nlp.to_disk(scratch)
         return
     # In place, only these files change, so whatever else the folder holds stays.
-    from ..core.weights.storage import write_folder
+    from ..core.weights.folders import write_folder
 
     for name in names:
-        write_folder(pipeline / name, own_pipes(nlp)[name].files())
-    with whole_or_nothing(pipeline / "config.cfg") as scratch:
+        write_folder(folder / name, own_pipes(nlp)[name].files())
+    with whole_or_nothing(folder / "config.cfg") as scratch:
         nlp.config.to_disk(scratch)

@@ -1,5 +1,6 @@
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +10,14 @@ from tqdm import tqdm
 from ..core import groups
 from ..core.errors import CatsError
 from ..core.formats.docbins import write_docs
-from ..corpora.inputs import FORMATS, CorpusReader
-from .options import Encoding, Lang, blank_pipeline, pattern, report
+from ..corpora.inputs import FORMATS, CorpusReader, holds_docbins
+from .options import Encoding, Lang, blank_pipeline, keep_inputs, pattern, report
 
 
 def convert(
-    inputs: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
+    inputs: Annotated[
+        list[Path], typer.Argument(help="Corpus files, DocBins, folders or archives.")
+    ],
     output: Annotated[
         Path,
         typer.Option("--output", "-o", help="A .spacy file, or a folder for a large corpus."),
@@ -35,17 +38,22 @@ def convert(
     lang: Lang = "en",
     encoding: Encoding = None,
 ) -> None:
-    """Turn a topic or discourse corpus into DocBins."""
+    """Turn a topic or discourse corpus into DocBins, and split off dev data."""
     if dev and dev.resolve().is_relative_to(output.resolve()):
         raise CatsError("--dev must be outside --output, or training would read it.")
+    if dev and output.resolve().is_relative_to(dev.resolve()):
+        raise CatsError("--output must be outside --dev, or it would be scored as dev data.")
     excluded = pattern(exclude, "--exclude")
     reader = CorpusReader(blank_pipeline(lang), format, encoding)
     counts: dict[Path, Counter[str]] = {path: Counter() for path in (output, dev) if path}
     with ExitStack() as stack:
-        writers = {path: stack.enter_context(write_docs(path)) for path in counts}
+        write = partial(write_docs, every_attribute=any(map(holds_docbins, inputs)))
+        writers = {path: stack.enter_context(write(path)) for path in counts}
+        for path in counts:
+            keep_inputs(inputs, path)
         n_docs = 0
         for doc in tqdm(reader.read(inputs), "Converting", unit=" documents", delay=1):
-            if excluded and excluded.search(doc.user_data["id"]):
+            if excluded and excluded.search(str(doc.user_data.get("id", ""))):
                 reader.skipped["excluded by id"] += 1
             elif groups.SEGMENTS in doc.spans and len(doc.spans[groups.SEGMENTS]) < min_segments:
                 reader.skipped[f"fewer than {min_segments} segments"] += 1
@@ -57,6 +65,8 @@ def convert(
                 counts[path].update(documents=1, tokens=len(doc))
                 counts[path].update({key: len(group) for key, group in doc.spans.items()})
                 n_docs += 1
+        for path in counts:  # what lies in a folder is only known to be an input once it is read
+            keep_inputs(reader.paths, path)
         _report_inputs(reader)
         if empty := [path for path, count in counts.items() if not count]:
             raise CatsError(
@@ -72,6 +82,8 @@ def _report_inputs(reader: CorpusReader) -> None:
         report(f"Read {n:,} file(s) as {name}")
     if names := reader.passed_over:
         listed = ", ".join(names[:10]) + (", ..." if len(names) > 10 else "")
-        report(f"Skipped {len(names):,} file(s) in no corpus format: {listed}")
+        report(
+            f"Skipped {len(names):,} file(s) in no corpus format, or made from the others: {listed}"
+        )
     for reason, n in reader.skipped.items():
         report(f"Skipped {n:,} document(s): {reason}")

@@ -8,16 +8,17 @@ import typer
 from ..core import groups
 from ..core.formats.output import whole_or_nothing
 from ..corpora.inputs import read_corpus
-from .options import Lang, Paragraphs, RawText, pattern, printable
-from .pipelines import (
-    MODEL_HELP,
-    TASKS,
-    add_missing,
-    is_shipped,
-    load_pipeline,
-    own_pipes,
-    pipes_with_gold,
+from .options import (
+    Lang,
+    Paragraphs,
+    RawText,
+    UseSentences,
+    keep_inputs,
+    pattern,
+    printable,
+    report_unused_sentences,
 )
+from .pipelines import MODEL_HELP, add_for_gold, load_pipeline, own_pipes, pipes_with_gold
 
 
 def evaluate(
@@ -44,33 +45,47 @@ def evaluate(
         Path | None, typer.Option("--output", "-o", help="Write JSON here too.")
     ] = None,
     lang: Lang = "en",
+    *,
+    level: Annotated[
+        int | None,
+        typer.Option(min=1, max=2, help="1 cuts and scores main sections only; 2 all sections."),
+    ] = None,
+    use_sentences: UseSentences = False,
 ) -> None:
     """Score each pipe for which the corpus has gold spans."""
     from ..corpora.evaluation import Protocol, Trial
 
+    keep_inputs([corpus], output)
     grouping = pattern(group_by, "--group-by")
     nlp = load_pipeline(model, lang)
     docs = list(islice(read_corpus(corpus, nlp), limit))
-    if is_shipped(model):
-        add_missing(nlp, model, (t for t in TASKS if any(t in doc.spans for doc in docs)))
+    add_for_gold(nlp, model, docs)
+    settings: dict[str, Any] = {"paragraphs": paragraphs, "raw_text": raw_text, "k": k}
+    settings |= {"level": level, "use_sentences": use_sentences}
+    unused = False
     results: dict[str, list[dict[str, Any]]] = {}
     for name in pipes_with_gold(nlp, docs, corpus):
         conventions: Any = ["ours", "koshorek"] if convention == "both" else [convention]
         is_topics = own_pipes(nlp)[name].task == groups.SEGMENTS
         for each in conventions if is_topics else conventions[:1]:
-            protocol = Protocol(convention=each, paragraphs=paragraphs, raw_text=raw_text, k=k)
-            results.setdefault(name, []).extend(Trial(nlp, name, docs, protocol).report(grouping))
+            trial = Trial(nlp, name, docs, Protocol(convention=each, **settings))
+            results.setdefault(name, []).extend(trial.report(grouping))
+            unused |= trial.left_sentences_unused
     text = json.dumps(results, indent=2)
     if output:
         with whole_or_nothing(output) as scratch:
             scratch.write_text(text + "\n", "utf-8")
     typer.echo(text if as_json else "\n\n".join(map(_table, results.values())))
+    if unused:
+        report_unused_sentences(corpus)
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
     """Markdown that also lines up in a terminal. Scores are percentages."""
 
     def cell(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         return f"{100 * value:.1f}" if isinstance(value, float) else printable(str(value or "-"))
 
     lines = [list(rows[0]), *([cell(value) for value in row.values()] for row in rows)]

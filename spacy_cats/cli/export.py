@@ -18,11 +18,11 @@ def export(
     pipe: Annotated[str | None, typer.Option(help="Which pipe, if there are several.")] = None,
     borrow: Annotated[
         Path | None,
-        typer.Option(help="An export beside OUTPUT that is this Blend's last member."),
+        typer.Option(help="An export beside OUTPUT that is a member of this Blend."),
     ] = None,
 ) -> None:
     """Write a pipe as a shipped model: compact safetensors, a manifest and a card."""
-    from ..core.weights import storage
+    from ..core.weights import folders
 
     borrow, place = borrow and borrow.resolve(), output.resolve()
     if borrow and (borrow.parent != place.parent or borrow == place):
@@ -34,5 +34,5 @@ def export(
         raise CatsError(f"Name the pipe with --pipe. This pipeline has: {', '.join(pipes)}.")
     architecture = nlp.config.interpolate()["components"][name]["model"]
     files = pipes[name].files(architecture=architecture, compact=True, lender=borrow)
-    storage.write_folder(output, files | {storage.CARD: card.read_bytes()})
-    report(f"Wrote {output}: {len(files[storage.WEIGHTS]) / 1e6:.1f} MB of weights")
+    folders.write_folder(output, files | {folders.CARD: card.read_bytes()})
+    report(f"Wrote {output}: {len(files[folders.WEIGHTS]) / 1e6:.1f} MB of weights")

@@ -8,7 +8,15 @@ from ..core.errors import CatsError
 from ..core.formats.corpus_file import CorpusFile
 from ..core.formats.output import whole_or_nothing
 from ..edus.corpora import disrpt, disrpt_writer, rst
-from .options import Encoding, Lang, file_name, report
+from .options import (
+    Encoding,
+    Lang,
+    UseSentences,
+    file_name,
+    keep_inputs,
+    report,
+    report_unused_sentences,
+)
 from .pipelines import MODEL_HELP, add_missing, is_shipped, load_pipeline, own_pipes
 
 
@@ -30,10 +38,11 @@ def label(
     ] = False,
     lang: Lang = "en",
     encoding: Encoding = None,
+    *,
+    use_sentences: UseSentences = False,
 ) -> None:
     """Label a DISRPT file, and keep its other columns, comments and rows as they are."""
-    if output.resolve() == path.resolve():
-        raise CatsError("--output is the input, whose labels would be lost. Name another file.")
+    keep_inputs([path], None if edu_lines and output.is_dir() else output)
     file = CorpusFile(path, encoding)
     treebank = disrpt.parse(file)
     if not treebank.documents:
@@ -47,6 +56,7 @@ def label(
     if not (pipes := own_pipes(nlp, chosen)):
         raise CatsError(f"{model} has no pipe for {chosen}. Choose another model or --task.")
     name, pipe = next(iter(pipes.items()))
+    pipe.use_sentences |= use_sentences
     unlabelled = (d.to_doc(nlp, sentences=treebank.has_sentences) for d in treebank.documents)
     docs = nlp.pipe(unlabelled, disable=[other for other in own_pipes(nlp) if other != name])
     # Masked documents get no spans: their gold labels must not pass for predictions.
@@ -56,7 +66,8 @@ def label(
         spans = doc.spans[pipe.spans_key]
         labels |= disrpt_writer.line_labels(document, spans, chosen)
         if edu_lines:
-            with whole_or_nothing(output / file_name(document.id, ".edus", taken)) as scratch:
+            keep_inputs([path], target := output / file_name(document.id, ".edus", taken))
+            with whole_or_nothing(target) as scratch:
                 scratch.write_text(rst.edu_lines(span.text for span in spans), "utf-8")
     if not edu_lines:
         year = year or disrpt_writer.spelling_year(treebank) or 2025
@@ -64,4 +75,6 @@ def label(
             scratch.write_bytes(disrpt_writer.relabel(file.text, labels, chosen, year).encode())
     for reason, count in file.skipped.items():
         report(f"Left {count} document(s) without labels: {reason}")
+    if treebank.has_sentences and not pipe.use_sentences:
+        report_unused_sentences(path)
     report(f"Wrote {chosen} for {len(treebank.documents)} document(s) to {output}")

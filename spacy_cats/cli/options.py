@@ -1,6 +1,7 @@
 """What several commands share."""
 
 import re
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +28,10 @@ RawText = Annotated[
     bool,
     typer.Option("--raw-text", help="Use the pipeline's tokens and sentences, not gold ones."),
 ]
+UseSentences = Annotated[
+    bool,
+    typer.Option("--use-sentences", help="Give the EDU or connective pipe the file's sentences."),
+]
 
 
 def printable(text: str) -> str:
@@ -36,6 +41,20 @@ def printable(text: str) -> str:
 
 def report(message: str) -> None:
     typer.echo(printable(message), err=True)
+
+
+def keep_inputs(inputs: Iterable[Path], output: Path | None) -> None:
+    """Refuses to replace an input, under whatever name, or a folder that holds one."""
+    for path in inputs if output and output.exists() else ():
+        places = [path, *path.resolve().parents]
+        if output and path.exists() and any(map(output.samefile, places)):
+            raise CatsError(
+                f"{path} is also an input, which writing {output} would lose. Name another output."
+            )
+
+
+def report_unused_sentences(path: Path) -> None:
+    report(f"{path} has sentences, which went unused. Add --use-sentences to use them.")
 
 
 def blank_pipeline(lang: str) -> Language:

@@ -24,6 +24,8 @@ def load_pipeline(model: str, lang: str = "en") -> Language:
     if is_shipped(model):
         return blank_pipeline(lang)
     if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
+        if (best := Path(model, "model-best")).exists():
+            raise CatsError(f"{model} is no pipeline: it has no config.cfg. Try {best}.")
         raise CatsError(f"There is no pipeline {model!r}. Give one of these. {MODEL_HELP}")
     return spacy.load(model)
 
@@ -52,6 +54,12 @@ def add_missing(nlp: Language, model: str, tasks: Iterable[str]) -> None:
             name = "edu_segmenter" if task == groups.EDUS else task
             name += "_shipped" * (name in nlp.component_names)
             nlp.add_pipe("edu_segmenter", name=name, config=config | {"task": task})
+
+
+def add_for_gold(nlp: Language, model: str, docs: list[Any]) -> None:
+    """If `model` names a shipped one, adds its pipe for each task that the Docs have spans for."""
+    if is_shipped(model):
+        add_missing(nlp, model, (task for task in TASKS if any(task in doc.spans for doc in docs)))
 
 
 def pipes_with_gold(nlp: Language, docs: list[Any], corpus: Path) -> list[str]:

@@ -1,10 +1,14 @@
-"""The one exception for faults that the user can put right, and checks that raise it."""
+"""The exception for faults that the user can put right, and checks that raise it."""
 
 from numbers import Integral
 
 
 class CatsError(ValueError):
     """Bad input or settings. The message names the cause and the fix."""
+
+
+class NotTextError(CatsError):
+    """A file's bytes are no text. Where a whole folder is read, such a file is passed over."""
 
 
 def check_sizes(**sizes: int | None) -> None:

@@ -1,4 +1,4 @@
-"""spaCy's console logger, with a column for the coherence loss."""
+"""spaCy's console logger, with a column for the coherence loss, and an undiluted score."""
 
 import sys
 from collections.abc import Callable
@@ -17,6 +17,13 @@ def make_logger() -> Callable[..., tuple[Callable, Callable]]:
     return _start
 
 
+def overall_score(scores: dict[str, Any], weights: dict[str, float | None]) -> float | None:
+    """The weighted mean of the scores that exist. spaCy's counts a task with no dev data as 0."""
+    known = {key: w for key, w in weights.items() if w and scores.get(key) is not None}
+    total = sum(known.values())
+    return sum(scores[key] * w for key, w in known.items()) / total if total else None
+
+
 def _start(
     nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
 ) -> tuple[Callable, Callable]:
@@ -24,6 +31,10 @@ def _start(
     for name, pipe in nlp.pipeline:
         if getattr(pipe, "is_trainable", False):
             losses[name] = f"loss {name}"
+            if (scale := getattr(pipe, "rate_scale", 1)) != 1:
+                print(
+                    f"{name} is pretrained: it learns at {scale} of the config's rate.", file=stdout
+                )
             if getattr(pipe, "task", None) == SEGMENTS:
                 losses[coherence_key(name)] = "loss coherence"
     weights = nlp.config["training"]["score_weights"]
@@ -38,7 +49,8 @@ def _start(
         if info is None:
             return
         steps, last_step = info["step"] - last_step, info["step"]
-        found = [info["other_scores"].get(key) for key in scores] + [info["score"]]
+        found = [info["other_scores"].get(key) for key in scores]
+        found.append(overall_score(info["other_scores"], weights))
         cells = [str(info[key]) for key in ("epoch", "step", "seconds")]
         cells += [f"{info['losses'].get(key, 0) / steps:.4f}" for key in losses]
         cells += ["-" if value is None else f"{100 * value:.2f}" for value in found]

@@ -1,6 +1,5 @@
 """What the two pipes share: where weights come from, batching, saving and loading."""
 
-import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -8,28 +7,29 @@ from pathlib import Path
 from typing import Any, Self
 
 import srsly
-import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
-from spacy.util import logger, registry
+from spacy.util import logger
 from thinc.api import Model, Optimizer, noop
 
+from .encoders.frozen import FrozenEncoder
+from .english import EnglishCheck
 from .errors import CatsError, check_shares
 from .groups import gold_group
+from .layers.device import Device
 from .layers.memory import release_free_memory
+from .layers.parts import find_part
 from .layers.torch_layer import TorchShim
-from .weights import storage
+from .weights import folders, storage
+from .weights.origin import FINE_TUNING_RATE, New, Origin, Saved, Shipped, is_placeholder
 from .weights.shipped import shipped_folder
 from .words import Passages
 
 _BATCH_TOKENS = 10_000
 _SAMPLE_SIZE = 100
-# Stock configs use a rate meant for training from scratch, which would undo a model.
-_FINE_TUNING_RATE = 0.05
 _loading = threading.Lock()
-_first_process = os.getpid()
 
 
 class SpanPipe(TrainablePipe):
@@ -57,21 +57,28 @@ class SpanPipe(TrainablePipe):
         self.vocab, self.name, self.scorer = nlp.vocab, name, scorer
         self.cfg: dict[str, Any] = {}
         self.task, self.spans_key, self.overwrite = task, spans_key or task, overwrite
-        for other, pipe in nlp.components:
-            if isinstance(pipe, SpanPipe) and (keys := set(pipe.keys) & set(self.keys)):
+        others = {other: pipe for other, pipe in nlp.components if isinstance(pipe, SpanPipe)}
+        for other, pipe in others.items():
+            if keys := set(pipe.keys) & set(self.keys):
                 raise CatsError(
                     f"{name} and {other} would both write doc.spans[{keys.pop()!r}]. "
                     "Give one of them another spans_key."
                 )
         # The training loop passes over a pipe whose model is None.
         self.model = noop() if model is None else model
-        self.architecture: dict[str, Any] | None = None  # if not the config's
+        self._configured = model
+        self.origin: Origin = New()
+        if model is None:
+            self.origin = Shipped(shipped_folder(task, pretrained, nlp.lang or "xx"))
+        self.rate_scale = FINE_TUNING_RATE if model is None else 1.0
         self.chosen_threshold, self.calibrated_threshold = threshold, 0.5
-        self._shipped = (task, pretrained, nlp.lang or "xx") if model is None else None
-        self._has_weights = False
+        self._device = Device()
+        self._english: EnglishCheck | None = None
+        if isinstance(self.origin, Shipped) and self.origin.folder.name.startswith("en"):
+            shared = (pipe._english for pipe in others.values() if pipe._english)
+            self._english = next(shared, EnglishCheck())
+        self._n_steps, self._warned = 0, False
         self._unlabelled: int | None = 0  # training examples before the first with spans
-        if self._shipped:
-            shipped_folder(*self._shipped)
 
     @property
     def keys(self) -> list[str]:
@@ -84,19 +91,33 @@ class SpanPipe(TrainablePipe):
         chosen = self.chosen_threshold
         return self.calibrated_threshold if chosen is None else chosen
 
+    @property
+    def architecture(self) -> dict[str, Any] | None:
+        """That of the files which the weights came from, unless the config's is in use."""
+        return self.origin.architecture if isinstance(self.origin, Saved) else None
+
+    @property
+    def _has_weights(self) -> bool:
+        return self.origin != New()
+
+    def check_language(self, docs: Iterable[Doc]) -> None:
+        if self._english:
+            self._english(docs)
+
+    def _read_shipped(self) -> None:
+        if isinstance(self.origin, Shipped):
+            with _loading:
+                if isinstance(self.origin, Shipped):  # unless another thread came first
+                    self.from_disk(self.origin.folder)
+
     def _ready(self) -> None:
-        if os.getpid() != _first_process and torch.get_num_threads() > 1:
-            torch.set_num_threads(1)  # the parent's thread pool hangs a forked child
-        if self._has_weights:
-            return
-        if not self._shipped:
+        self._device.limit_threads()
+        self._read_shipped()
+        if not self._has_weights:
             raise CatsError(
                 f"{self.name} has a new model with no weights. Train it, call "
                 "nlp.initialize(), or leave the model out to use a pretrained one."
             )
-        with _loading:
-            if not self._has_weights:
-                self.from_disk(shipped_folder(*self._shipped))
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -105,7 +126,9 @@ class SpanPipe(TrainablePipe):
         for docs in batches(stream, batch_size):
             try:
                 due = [doc for doc in docs if self.overwrite or self.spans_key not in doc.spans]
-                self.set_annotations(due, self.predict(due))
+                self.check_language(due)
+                with self._device.used():
+                    self.set_annotations(due, self.predict(due))
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
@@ -128,32 +151,34 @@ class SpanPipe(TrainablePipe):
         `cache` is a folder for a frozen encoder's output. `bf16` trains, and fills
         that cache, in mixed precision. Neither is saved with the pipe. `start_from`
         is the folder of a saved pipe of the same shape, whose weights are taken over,
-        or for a Blend such a folder under `first` and `second`.
+        or for a Blend such a folder under `first` and `second`. A model block in the
+        config holds for them, whatever settings they were trained with.
         """
         examples = iter(get_examples())
         sample = list(islice(examples, _SAMPLE_SIZE))
-        bare = [eg.reference.text for eg in sample] == ["x y z "]  # from nlp.initialize()
-        if not bare and not any(map(self._teaches, chain(sample, examples))):
+        if not is_placeholder(get_examples) and not any(
+            map(self._teaches, chain(sample, examples))
+        ):
             pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanPipe)] if nlp else []
-            if not (self._shipped and any(p._teaches(eg) for p in pipes for eg in sample)):
+            others_learn = any(pipe._teaches(eg) for pipe in pipes for eg in sample)
+            if isinstance(self.origin, New) or not others_learn:
                 raise self._no_labels()
             logger.warning("The training data has no %s: %s stays as it is.", self.task, self.name)
             self._unlabelled = None
         if isinstance(start_from, dict):
             storage.restore_members(self.model, start_from)
-            self._has_weights = True
+            self.origin = Saved()
         elif start_from:
-            self._load(storage.read_folder(Path(start_from)), str(start_from), any_task=True)
-        if self._shipped:
-            self._ready()
+            self._load(folders.read_folder(Path(start_from)), str(start_from), to_train=True)
+        self._read_shipped()
         self.speed_up(cache=cache, bf16=bf16)
         if not self._has_weights:
             self.model.initialize(X=[p for p in map(self._sample, sample) if p.ranges])
-            self._has_weights = True
+            self.origin = New(initialized=True)
 
     def speed_up(self, *, cache: Path | None, bf16: bool) -> None:
         for layer in self.model.walk():
-            if frozen := layer.attrs.get("frozen"):
+            if frozen := find_part(layer, FrozenEncoder):
                 frozen.cache, frozen.bf16 = Path(cache) if cache else None, bf16
         for shim in self._shims():
             shim.bf16 = bf16
@@ -188,6 +213,7 @@ class SpanPipe(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if any(self.gold(example) is not None for example in examples):
             self._unlabelled = None
+            self._n_steps += 1
             self._learn(examples, losses)
             release_free_memory()
         elif self._unlabelled is not None:  # a sourced pipe is never initialized
@@ -208,11 +234,23 @@ class SpanPipe(TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
             return {}
+        examples = list(examples)
+        if self._n_steps > 1 and not self._warned:  # spaCy first evaluates after one step
+            self._warn_if_silent(examples)
         return self.scorer(examples, **{"spans_key": self.spans_key, "task": self.task, **kwargs})
 
+    def _warn_if_silent(self, examples: list[Example]) -> None:
+        found = (Example(eg.predicted, eg.predicted) for eg in examples)
+        if any(map(self._teaches, examples)) and not any(map(self._teaches, found)):
+            self._warned = True
+            logger.warning(
+                f"After {self._n_steps} steps, {self.name} finds no boundary at all in the dev "
+                f"data: no score passes its threshold of {self.threshold}. If that lasts, train "
+                "for longer or on more documents, or let `spacy-cats calibrate` lower it."
+            )
+
     def files(self, *, architecture: dict | None = None, **options: Any) -> dict[str, bytes]:
-        if self._shipped:
-            self._ready()
+        self._read_shipped()
         manifest = {
             "task": self.task,
             "architecture": architecture or self.architecture,
@@ -221,34 +259,33 @@ class SpanPipe(TrainablePipe):
         }
         return storage.dump(self.model, manifest, **options)
 
-    def _load(self, files: dict[str, bytes], source: str, *, any_task: bool = False) -> Self:
-        manifest = storage.checked_manifest(files, source)
-        if manifest["task"] != self.task and not any_task:
+    def _load(self, files: dict[str, bytes], source: str, *, to_train: bool = False) -> Self:
+        """Takes over a model. To train on, it may be of another task or have other settings."""
+        manifest = folders.checked_manifest(files, source)
+        if manifest["task"] != self.task and not to_train:
             raise CatsError(
                 f"{source} finds {manifest['task']}, but {self.name} finds {self.task}."
             )
-        model, architecture = self.model, manifest["architecture"]
-        if architecture:
-            with torch.random.fork_rng([]):  # loading must not move the user's seed
-                model = registry.resolve({"model": architecture})["model"]
-        elif self._shipped:
-            raise CatsError(
-                f"{source} was trained from scratch. Load its whole pipeline, or give "
-                f"{self.name} the model block of its config."
-            )
-        storage.restore(model, manifest, files[storage.WEIGHTS], source)
-        self.model, self.architecture = model, architecture
+        architecture = None if to_train and self._configured else manifest["architecture"]
+        with self._device.used():
+            model = storage.build(architecture) if architecture else self._configured
+            if model is None:
+                raise CatsError(
+                    f"{source} was trained from scratch. Load its whole pipeline, or give "
+                    f"{self.name} the model block of its config."
+                )
+            storage.restore(model, manifest, files[folders.WEIGHTS], source)
+        self.model, self.calibrated_threshold = model, manifest["threshold"]
         for shim in self._shims():
-            shim.rate_scale = _FINE_TUNING_RATE if architecture else 1.0
-        self.calibrated_threshold = manifest["threshold"]
-        self._has_weights = manifest["trained"]
+            shim.rate_scale = self.rate_scale
+        self.origin = Saved(architecture) if manifest["trained"] else New()
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
-        storage.write_folder(Path(path), self.files())
+        folders.write_folder(Path(path), self.files())
 
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Self:
-        return self._load(storage.read_folder(Path(path)), str(path))
+        return self._load(folders.read_folder(Path(path)), str(path))
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self.files())

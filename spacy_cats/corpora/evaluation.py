@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from spacy.language import Language
@@ -13,6 +13,7 @@ from spacy.training import Example
 from ..core import groups
 from ..core.errors import CatsError
 from ..core.pipe import SpanPipe, batches
+from ..edus.pipe import EduSegmenter
 from ..edus.scorer import score_spans
 from ..topics.pipe import TextSegmenter
 from ..topics.scoring import metrics
@@ -29,15 +30,19 @@ class Protocol:
     paragraphs: bool = False
     raw_text: bool = False  # so the pipeline's own tokens and sentences
     k: int | None = None
+    level: int | None = None  # 1 cuts and scores main sections only. None keeps the pipe's
+    use_sentences: bool = False  # for EDUs and connectives, even if the pipe does not ask
 
 
-def _under_koshorek(segments: list[list[Sentence]], levels: Iterable[int]) -> list[list[Sentence]]:
-    """Drops the preface, and joins subsections to their sections."""
+def _main_sections(
+    segments: list[list[Sentence]], levels: Iterable[int], *, preface: bool
+) -> list[list[Sentence]]:
+    """Joins subsections to their sections. Level 1 is the preface, and 2 a main section."""
     kept: list[list[Sentence]] = []
     for i, (segment, level) in enumerate(zip(segments, levels, strict=False)):
         if level > 2 and kept:
             kept[-1] = kept[-1] + segment
-        elif i > 0 or level > 1:
+        elif preface or i > 0 or level > 1:
             kept.append(segment)
     return kept
 
@@ -50,8 +55,9 @@ def references(docs: Iterable[Doc], protocol: Protocol, spans_key: str, task: st
             yield doc
         elif spans:
             segments = take_apart(doc, list(spans))
-            if protocol.convention == "koshorek" and "levels" in spans.attrs:
-                segments = _under_koshorek(segments, spans.attrs["levels"])
+            ours = protocol.convention == "ours"
+            if (protocol.level == 1 or not ours) and "levels" in spans.attrs:
+                segments = _main_sections(segments, spans.attrs["levels"], preface=ours)
             if segments:
                 reference = put_together(doc.vocab, segments, paragraphs=protocol.paragraphs)
                 reference.user_data = doc.user_data
@@ -64,13 +70,16 @@ class Trial:
     def __init__(self, nlp: Language, name: str, docs: Iterable[Doc], protocol: Protocol) -> None:
         pipe = nlp.get_pipe(name)
         assert isinstance(pipe, SpanPipe)
-        self.pipe, self.protocol, gold = (
-            copy.copy(pipe),
-            protocol,
-            not protocol.raw_text,
-        )
-        if isinstance(self.pipe, TextSegmenter) and gold:
-            self.pipe.sentences = "doc"
+        self.pipe, gold = copy.copy(pipe), not protocol.raw_text
+        self.reads_sentences = True
+        if isinstance(self.pipe, TextSegmenter):
+            self.pipe.sentences = "doc" if gold else self.pipe.sentences
+            self.pipe.cuts = replace(self.pipe.cuts, level=protocol.level or self.pipe.cuts.level)
+            protocol = replace(protocol, level=self.pipe.cuts.level)
+        elif isinstance(self.pipe, EduSegmenter):
+            self.pipe.use_sentences |= protocol.use_sentences
+            self.reads_sentences = self.pipe.use_sentences
+        self.protocol = protocol
         self.examples = [
             make_example(nlp, doc, gold_tokens=gold, gold_sentences=gold)
             for doc in references(docs, protocol, pipe.spans_key, pipe.task)
@@ -84,8 +93,15 @@ class Trial:
         for batch in batches((eg.predicted for eg in self.examples), 128):
             for other in (other for other in before if not isinstance(other, SpanPipe)):
                 batch = list(map(other, batch))
+            self.pipe.check_language(batch)
             self.predictions += self.pipe.predict(batch)
         self._cut(self.pipe.threshold)
+
+    @property
+    def left_sentences_unused(self) -> bool:
+        """Whether there were gold sentences on offer, which the pipe did not read."""
+        offered = (eg.reference.has_annotation("SENT_START") for eg in self.examples)
+        return not (self.reads_sentences or self.protocol.raw_text) and any(offered)
 
     def _cut(self, threshold: float) -> None:
         docs = [example.predicted for example in self.examples]
@@ -121,8 +137,9 @@ class Trial:
         k = self.protocol.k
         if self.pipe.task == groups.SEGMENTS and self.protocol.convention == "ours":
             k = k or metrics.window_size(segmentations(self.examples, self.pipe.spans_key)[0])
+        given = self.reads_sentences and not self.protocol.raw_text
         return [
-            {"subset": subset, "documents": len(examples), **row}
+            {"subset": subset, "documents": len(examples), **row, "gold_sentences": given}
             for subset, examples in [("all", self.examples), *sorted(subsets.items())]
             for row in self._rows(examples, k)
         ]

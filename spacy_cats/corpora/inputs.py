@@ -6,7 +6,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,8 +20,14 @@ from ..core.formats.docbins import read_docs
 from ..core.formats.files import MEGABYTE, UNPACKING_ERRORS, format_suffix, visible_files
 from ..edus import corpora as discourse
 from ..topics import corpora as topics
+from .span_records import marks_spans, read_span_records
 
-FORMATS = [*topics.READERS, *discourse.READERS]
+_DOC_READERS: dict[str, Callable[[CorpusFile, Language], Iterator[Doc]]] = {
+    **discourse.READERS,
+    "spans": read_span_records,
+    "docbin": lambda file, nlp: read_docs(file.path, nlp.vocab),
+}
+FORMATS = [*topics.READERS, *_DOC_READERS]
 _MAX_ARCHIVE_BYTES = 10 * MAX_CORPUS_BYTES
 _NOT_CORPORA = {"readme", "license", "licence"}
 
@@ -32,6 +38,7 @@ class CorpusReader:
     format: str | None = None
     encoding: str | None = None
     files: Counter[str] = field(default_factory=Counter)  # read, by format
+    paths: list[Path] = field(default_factory=list)  # read
     passed_over: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # documents, by reason
 
@@ -39,9 +46,18 @@ class CorpusReader:
         if self.format is not None and self.format not in FORMATS:
             raise CatsError(f"Unknown format {self.format!r}. Use one of: {', '.join(FORMATS)}.")
         with ExitStack() as stack:
-            found = [(path, path in inputs) for given in inputs for path in _expand(given, stack)]
-            for path, named in found:
-                yield from self._read_file(CorpusFile(path, self.encoding, self.skipped), named)
+            for given, paths in [(given, _expand(given, stack)) for given in inputs]:
+                n_before = len(self.paths)
+                for path in sorted(paths, key=_is_docbin):
+                    # Beside other corpus files, DocBins are what was made from those.
+                    has_sources = len(self.paths) > n_before and not _is_docbin(
+                        self.paths[n_before]
+                    )
+                    if has_sources and _is_docbin(path):
+                        self.passed_over.append(path.name)
+                    else:
+                        file = CorpusFile(path, self.encoding, self.skipped)
+                        yield from self._read_file(file, named=path == given)
 
     def _read_file(self, file: CorpusFile, named: bool) -> Iterator[Doc]:
         name = self._format_of(file, named)
@@ -49,8 +65,9 @@ class CorpusReader:
             self.passed_over.append(file.path.name)
             return
         self.files[name] += 1
-        if name in discourse.READERS:
-            yield from discourse.READERS[name](file, self.nlp)
+        self.paths.append(file.path)
+        if name in _DOC_READERS:
+            yield from _DOC_READERS[name](file, self.nlp)
             return
         for article in topics.READERS[name](file):
             if (doc := article.to_doc(self.nlp)) is None:
@@ -63,6 +80,8 @@ class CorpusReader:
             file.path.stem.lower() in _NOT_CORPORA or format_suffix(file.path) == ".segmenttitles"
         ):
             return None
+        if _is_docbin(file.path):
+            return "docbin"
         try:
             name = self.format or discourse.recognise(file) or topics.recognise(file)
         except CatsError as error:
@@ -74,12 +93,20 @@ class CorpusReader:
                 f"{file.path}, line 1: this is no corpus format that can be recognised. "
                 f"Name it with --format: {', '.join(FORMATS)}."
             )
-        return name
+        return "spans" if name == "jsonl" and marks_spans(file) else name
+
+
+def _is_docbin(path: Path) -> bool:
+    return path.suffix == ".spacy"
+
+
+def holds_docbins(path: Path) -> bool:
+    return _is_docbin(path) or any(path.rglob("*.spacy"))
 
 
 def read_corpus(path: Path, nlp: Language, rng: random.Random | None = None) -> Iterator[Doc]:
     """The DocBins at `path` or, if it has none, its corpus files. `rng` shuffles."""
-    if path.suffix == ".spacy" or any(path.rglob("*.spacy")):
+    if holds_docbins(path):
         return read_docs(path, nlp.vocab, rng)
     docs = CorpusReader(nlp).read([path])
     if rng is None:

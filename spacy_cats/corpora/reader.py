@@ -50,11 +50,11 @@ def make_corpus(
     is read round and round. The predicted Doc has the reference's tokens and
     sentences unless `gold_tokens` or `gold_sentences` is off.
     """
-    if path is None:
-        raise CatsError("The corpus has no path. Set --paths.train and --paths.dev.")
     check_shares(mix_share=mix_share)
 
     def read(nlp: Language) -> Iterator[Example]:
+        if path is None:  # only now, so that `spacy debug config` needs no data
+            raise CatsError("The corpus has no path. Set --paths.train and --paths.dev.")
         # spaCy seeds `random`, so each epoch differs and each run is the same.
         rng = random.Random(random.random() if shuffle else 0)
         docs = read_corpus(Path(path), nlp, rng if shuffle else None)

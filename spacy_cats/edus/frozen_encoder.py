@@ -11,7 +11,8 @@ from thinc.types import Floats2d
 from ..core.encoders.frozen import FrozenEncoder
 from ..core.encoders.hub import Encoder
 from ..core.encoders.token_vectors import word_indices
-from ..core.layers.windows import check_window, overlapping
+from ..core.layers.parts import get_part
+from ..core.layers.windows import Windowing
 from ..core.words import Passages
 
 _MAX_WORD_CHARS = 40
@@ -53,33 +54,31 @@ def build_frozen_words(
     With `across_sentences` the encoder reads the whole Doc, even where the pipe reads
     a sentence at a time. One cached pass then serves both ways of reading.
     """
-    check_window(window, margin)
     return Model(
         "spacy_cats.frozen_words",
-        _forward,
+        _read_whole if across_sentences else _read_apart,
         dims={"nO": width * len(layers)},
         attrs={
             "frozen": FrozenEncoder(name, layers, width),
-            "window": (window, margin),
-            "across_sentences": across_sentences,
+            "windowing": Windowing(window, margin),
         },
     )
 
 
-def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
-    if model.attrs["across_sentences"]:
-        texts = [passages for passages in texts if passages.ranges]
-        firsts = np.cumsum([0, *(len(words) for words, _ in texts[:-1])])
-        rows = [first + word_indices(p) for first, p in zip(firsts, texts, strict=True)]
-        whole = [Passages(words, [(0, len(words))]) for words, _ in texts]
-        vectors = _encode(model, whole)[np.concatenate(rows)]
-    else:
-        vectors = _encode(model, texts)
-    return model.ops.asarray2f(vectors), lambda gradient: []
+def _read_apart(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
+    return model.ops.asarray2f(_encode(model, texts)), lambda gradient: []
+
+
+def _read_whole(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
+    texts = [passages for passages in texts if passages.ranges]
+    firsts = np.cumsum([0, *(len(words) for words, _ in texts[:-1])])
+    rows = [first + word_indices(p) for first, p in zip(firsts, texts, strict=True)]
+    whole = [Passages(words, [(0, len(words))]) for words, _ in texts]
+    return model.ops.asarray2f(_encode(model, whole)[np.concatenate(rows)]), lambda gradient: []
 
 
 def _encode(model: Model, texts: list[Passages]) -> Any:
-    frozen = model.attrs["frozen"]
+    frozen, windowing = get_part(model, FrozenEncoder), get_part(model, Windowing)
     loaded = frozen.load()
     passages = [running_text(words.texts(*span)) for words, ranges in texts for span in ranges]
     encodings = loaded.tokenizer.encode_batch([t for t, _ in passages], add_special_tokens=False)
@@ -88,7 +87,7 @@ def _encode(model: Model, texts: list[Passages]) -> Any:
         ids = encoding.ids or [loaded.padding]
         ends = np.array([end for _, end in encoding.offsets])
         firsts = np.searchsorted(ends, starts, "right").clip(max=len(ids) - 1)
-        for window in overlapping(0, len(ids), *model.attrs["window"]):
+        for window in windowing.over(0, len(ids)):
             low, high = np.searchsorted(firsts, [window.keep_start, window.keep_end])
             windows.append(ids[window.start : window.end])
             wanted.append(firsts[low:high] - window.start)

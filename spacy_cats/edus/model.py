@@ -8,10 +8,12 @@ import torch
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
+from ..core.encoders.frozen import is_frozen
 from ..core.encoders.token_vectors import over_words
 from ..core.errors import check_shares, check_sizes
+from ..core.layers.parts import get_part
 from ..core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
-from ..core.layers.windows import check_window, overlapping
+from ..core.layers.windows import Windowing
 from ..core.words import Passages, TypeCache
 from .network import N_CHARS, Tagger
 
@@ -44,7 +46,6 @@ def build_tony(
     check_sizes(char_filters=char_filters or None, projection_width=projection_width or None)
     check_sizes(hint_width=hint_width or None)
     check_shares(dropout=dropout)
-    check_window(window, margin)
     encoder = over_words(tok2vec, width)
     tagger = Tagger(
         encoder.get_dim("nO"),
@@ -63,14 +64,14 @@ def build_tony(
         layers=[encoder],
         refs={"tok2vec": tok2vec},
         shims=[TorchShim(tagger)],
-        attrs={"window": (window, margin)},
+        attrs={"windowing": Windowing(window, margin)},
     )
 
 
 def _init(model: Model, X: list[Passages], Y: None = None) -> None:
     (encoder,) = model.layers
     encoder.initialize(X=X)
-    if "frozen" in encoder.attrs:  # a few of an encoder's dimensions dwarf the rest
+    if is_frozen(encoder):  # a few of an encoder's dimensions dwarf the rest
         sample = [Passages(words, ranges[:20]) for words, ranges in X[:20]]
         vectors = xp2torch(encoder.predict(sample))
         if len(vectors) > 100:
@@ -90,10 +91,10 @@ _spellings = TypeCache(_spell)
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
     orths: list[int] = []
-    windows = []
+    windows, windowing = [], get_part(model, Windowing)
     for words, ranges in texts:
         for start, end in ranges:
-            windows += overlapping(len(orths), len(orths) + end - start, *model.attrs["window"])
+            windows += windowing.over(len(orths), len(orths) + end - start)
             orths += words.orths[start:end]
     distinct, types = np.unique(np.array(orths, np.uint64), return_inverse=True)
     spelled = _spellings(distinct.tolist(), texts[0].words.strings)

@@ -13,6 +13,7 @@ from thinc.api import to_numpy
 
 from ..core import groups
 from ..core.errors import CatsError
+from ..core.layers.parts import is_ours
 from ..core.layers.torch_layer import loss_gradient
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
@@ -104,7 +105,7 @@ class EduSegmenter(SpanPipe):
 
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
         # A listener must be given every Doc of the batch, labelled or not.
-        if self.model.layers[0].name != "spacy_cats.over_words":
+        if all(map(is_ours, self.model.walk())):
             examples = [example for example in examples if self.gold(example) is not None]
         texts = list(map(self._sample, examples))
         if not any(passages.ranges for passages in texts):

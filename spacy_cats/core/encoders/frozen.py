@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from thinc.api import Model
 
 from ..errors import CatsError
+from ..layers.parts import find_part
 from .hub import FOLDER_VARIABLE, Encoder, load_encoder
 
 Compute = Callable[[Encoder, list[int]], list[np.ndarray]]
@@ -68,6 +70,11 @@ class FrozenEncoder:
             small = sum(array.nbytes for array in found.values()) < _MAX_REMEMBERED_BYTES
             _remembered[store] = found if small else {}
         return [found[key] for key in keys]
+
+
+def is_frozen(layer: Model) -> bool:
+    """Whether the layer only passes on a frozen encoder's states, and so takes no gradient."""
+    return find_part(layer, FrozenEncoder) is not None
 
 
 def _through_disk(

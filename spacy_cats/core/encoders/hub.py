@@ -5,8 +5,8 @@ import math
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from pathlib import Path
 
 import torch
@@ -18,6 +18,17 @@ from ..errors import CatsError
 from ..layers.windows import batches_by_length
 
 FOLDER_VARIABLE = "SPACY_CATS_ENCODERS"
+# A head is useless on other weights, so the encoders that we name are fetched at one commit.
+REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+    "google-bert/bert-base-multilingual-cased": "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+    "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+}
 _FILES = [
     "config.json",
     "model*.safetensors*",
@@ -32,23 +43,28 @@ _loading = threading.Lock()
 
 def locate(name: str) -> Path:
     """The encoder's folder: the user's own, the hub's cache, or a new download."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import snapshot_download
 
     root = os.environ.get(FOLDER_VARIABLE)
     folders = [Path(root, name), Path(root, Path(name).name)] if root else []
     try:
-        for folder in [*folders, Path(name)]:
-            if any(folder.glob("model*.safetensors")):
-                return folder
-        cached = [try_to_load_from_cache(name, f) for f in ("model.safetensors", "tokenizer.json")]
-        if all(isinstance(path, str) for path in cached):
-            return Path(str(cached[0])).parent
-        folder = Path(snapshot_download(name, allow_patterns=_FILES))
-        if not any(folder.glob("model*.safetensors")):
+        fetch = partial(
+            snapshot_download, name, revision=REVISIONS.get(name), allow_patterns=_FILES
+        )
+        if own := next(filter(_has_weights, [*folders, Path(name)]), None):
+            return own
+        with suppress(FileNotFoundError):  # a newer upstream must not replace what we have
+            if _has_weights(cached := Path(fetch(local_files_only=True))):
+                return cached
+        if not _has_weights(folder := Path(fetch())):
             raise FileNotFoundError("it has no weights in the safetensors format")
         return folder
     except Exception as error:  # the hub's client has no common base for its errors
         raise _unavailable(name, error) from error
+
+
+def _has_weights(folder: Path) -> bool:
+    return any(folder.glob("model*.safetensors"))
 
 
 def _unavailable(name: str, error: Exception) -> CatsError:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..layers.windows import check_window, overlapping
+from ..layers.windows import Windowing
 from .hub import load_tokenizer
 
 
@@ -14,11 +14,10 @@ def make_piece_windows(
     *, name: str, window: int = 190, margin: int = 20
 ) -> Callable[[Iterable[Doc]], list[list[Span]]]:
     """A `get_spans` whose spans never outgrow the encoder, so no token is dropped."""
-    check_window(window, margin)
-    return partial(_piece_windows, name, window, margin)
+    return partial(_piece_windows, name, Windowing(window, margin))
 
 
-def _piece_windows(name: str, window: int, margin: int, docs: Iterable[Doc]) -> list[list[Span]]:
+def _piece_windows(name: str, windowing: Windowing, docs: Iterable[Doc]) -> list[list[Span]]:
     spans = []
     for doc in docs:
         encoding = load_tokenizer(name).encode(doc.text, add_special_tokens=False)
@@ -28,7 +27,7 @@ def _piece_windows(name: str, window: int, margin: int, docs: Iterable[Doc]) -> 
         tokens.append(len(doc))
         bounds = {
             (tokens[w.start], max(tokens[w.end], tokens[w.start] + 1))
-            for w in overlapping(0, len(ends), window, margin)
+            for w in windowing.over(0, len(ends))
         }
         spans.append([doc[start:end] for start, end in sorted(bounds)])
     return spans

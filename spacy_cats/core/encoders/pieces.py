@@ -69,6 +69,6 @@ def principal_components(table: torch.Tensor, width: int) -> torch.Tensor:
     """The table's rows in its `width` strongest directions, with a mean norm of 1."""
     if width > table.shape[1]:
         raise CatsError(f"width is {width}, but must be at most the encoder's {table.shape[1]}.")
-    centred = table - table.mean(0)
+    centred = (table - table.mean(0)).cpu()  # Apple's GPUs have no eigh
     reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
     return reduced / reduced.norm(dim=1).mean()

@@ -1,6 +1,7 @@
 """Layers that give a vector for each word of the passages, for either pipe."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import CatsError, check_sizes
+from ..layers.parts import is_ours
 from ..words import Passages
 
 WordVectors = Model[list[Passages], Floats2d]
@@ -50,24 +52,22 @@ def over_words(tok2vec: Model, width: int | None, *, apart: bool = False) -> Wor
 
     With `apart`, the layer reads each passage as a Doc of its own.
     """
-    own = tok2vec.name.startswith("spacy_cats.")
     width = width or tok2vec.maybe_get_dim("nO")
     if width is None:
         raise CatsError(f"Set width to that of the vectors that {tok2vec.name} gives.")
-    if own:
+    if is_ours(tok2vec):
         return tok2vec
     return Model(
         "spacy_cats.over_words",
-        _foreign_forward,
-        init=_foreign_init,
+        partial(_foreign_forward, apart),
+        init=partial(_foreign_init, apart),
         layers=[tok2vec],
         dims={"nO": width},
-        attrs={"apart": apart},
     )
 
 
-def _docs_and_rows(model: Model, texts: list[Passages]) -> list[tuple[Doc, np.ndarray]]:
-    if not model.attrs["apart"]:
+def _docs_and_rows(apart: bool, texts: list[Passages]) -> list[tuple[Doc, np.ndarray]]:
+    if not apart:
         return [
             (
                 p.words.doc,
@@ -89,12 +89,14 @@ def _docs_and_rows(model: Model, texts: list[Passages]) -> list[tuple[Doc, np.nd
     ]
 
 
-def _foreign_init(model: Model, X: list[Passages], Y: None = None) -> None:
-    model.layers[0].initialize(X=[doc for doc, _ in _docs_and_rows(model, X[:2])[:10]])
+def _foreign_init(apart: bool, model: Model, X: list[Passages], Y: None = None) -> None:
+    model.layers[0].initialize(X=[doc for doc, _ in _docs_and_rows(apart, X[:2])[:10]])
 
 
-def _foreign_forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
-    docs, rows = zip(*_docs_and_rows(model, texts), strict=True)
+def _foreign_forward(
+    apart: bool, model: Model, texts: list[Passages], is_train: bool
+) -> tuple[Any, Callable]:
+    docs, rows = zip(*_docs_and_rows(apart, texts), strict=True)
     outputs, backprop = model.layers[0](list(docs), is_train)
     vectors = model.ops.xp.concatenate([y[r] for y, r in zip(outputs, rows, strict=True)])
     if vectors.shape[1] != model.get_dim("nO"):

@@ -7,22 +7,26 @@ import safetensors.torch
 import torch
 from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 
+from ..encoders.frozen import is_frozen
+
 
 class TorchShim(PyTorchShim):
-    """The module rests in eval mode, so predicting never switches it."""
+    """The module rests in eval mode, so predicting never switches it.
 
-    def __init__(self, module: torch.nn.Module) -> None:
+    `rates` scales the learning rate of the parameters that it names.
+    """
+
+    def __init__(self, module: torch.nn.Module, *, rates: dict[str, float] | None = None) -> None:
         super().__init__(module.eval(), serialize_model=_to_bytes, deserialize_model=_from_bytes)
-        self.module = module
+        self.module, self.rates = module, rates or {}
         self.bf16 = False  # mixed precision, in training only
-        self.rate_scale = 1.0
+        self.rate_scale = 1.0  # for all parameters
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        scales = getattr(self.module, "rate_scales", {})
         for name, weights in self.module.named_parameters():
             # A zero gradient would let Adam's momentum move what this loss never touched.
             if weights.grad is not None and weights.grad.norm() != 0:
-                scale = self.rate_scale * scales.get(name, 1.0)
+                scale = self.rate_scale * self.rates.get(name, 1.0)
                 arrays: Any = torch2xp(weights.data), torch2xp(weights.grad)
                 updated, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
                 weights.data = xp2torch(updated, device=weights.device)
@@ -89,7 +93,7 @@ def run_on_encoder(
     """Runs the layer's one sublayer on `texts`, then its module on the result."""
     (encoder,) = model.layers
     vectors, encoder_backprop = encoder(texts, is_train)
-    learns = is_train and "frozen" not in encoder.attrs
+    learns = is_train and not is_frozen(encoder)
     outputs, backprop = run_module(
         model, vectors, *inputs, is_train=is_train, input_gradient=learns
     )

@@ -1,6 +1,7 @@
 """Overlapping windows and batches, on plain numbers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,22 @@ class Window(NamedTuple):
     keep_end: int
 
 
-def check_window(size: int, margin: int) -> None:
-    if not 0 <= 2 * margin < size:
-        raise CatsError(
-            f"margin is {margin}, but must be from 0 to under half the window ({size})."
-        )
+@dataclass(frozen=True)
+class Windowing:
+    """A layer's settings for `overlapping`."""
+
+    size: int
+    margin: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= 2 * self.margin < self.size:
+            raise CatsError(
+                f"margin is {self.margin}, but must be from 0 to under half the window "
+                f"({self.size})."
+            )
+
+    def over(self, start: int, end: int) -> list[Window]:
+        return overlapping(start, end, self.size, self.margin)
 
 
 def overlapping(start: int, end: int, size: int, margin: int) -> list[Window]:

@@ -1,7 +1,5 @@
-"""A model on disk: a manifest and safetensors, alike for shipped and saved pipes."""
+"""Turns the layers of a model into named tensors, and back."""
 
-import hashlib
-import json
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,20 +8,23 @@ from typing import Any
 import numpy as np
 import safetensors.torch
 import torch
+from spacy.util import registry
 from thinc.api import Model
 
+from ..encoders.frozen import FrozenEncoder
+from ..encoders.pieces import Pieces
 from ..errors import CatsError
-from ..formats.output import whole_or_nothing
+from ..layers.parts import find_part, is_ours
 from ..layers.torch_layer import shim_of
+from . import borrowing
+from .folders import WEIGHTS, checked_manifest, model_files, read_folder
 
-FORMAT_VERSION = 1
-MANIFEST, WEIGHTS, CARD = "manifest.json", "weights.safetensors", "README.md"
 _MIN_INT8_SIZE = 2**15
 
 
 def _layers(model: Model, path: str = "model") -> Iterator[tuple[str, Model, bool]]:
     """Our own layers, and each foreign one whole, which saves itself."""
-    own = model.name.startswith("spacy_cats.")
+    own = is_ours(model)
     yield path, model, own
     for i, layer in enumerate(model.layers if own else []):
         yield from _layers(layer, f"{path}.{i}")
@@ -43,36 +44,12 @@ def _compact(name: str, tensor: torch.Tensor) -> dict[str, torch.Tensor]:
     return {name: (tensor / scale).round().to(torch.int8), f"{name}:scale": scale}
 
 
-def _lent(folder: Path, layer: str) -> tuple[dict[str, torch.Tensor], str]:
-    """Another model's tensors, named as if it were this layer, and their checksum."""
-    files = read_folder(folder)
-    checksum = checked_manifest(files, str(folder))["weights_sha256"]
-    tensors = safetensors.torch.load(files[WEIGHTS])
-    return {layer + key.removeprefix("model"): each for key, each in tensors.items()}, checksum
-
-
-def _last_member(model: Model, path: str = "model") -> str:
-    if not model.has_ref("second"):
-        return path
-    return _last_member(model.get_ref("second"), f"{path}.1")
-
-
-def _give_up(tensors: dict[str, torch.Tensor], layer: str, lender: Path) -> dict[str, str]:
-    """Removes the layer's tensors, which the lender holds too, and says where they are."""
-    lent, checksum = _lent(lender, layer)
-    for key, theirs in lent.items():
-        ours = tensors.pop(key, None)
-        if ours is None or ours.shape != theirs.shape or not ours.allclose(theirs.to(ours)):
-            raise CatsError(f"The model's last part is not the model in {lender}: {key} differs.")
-    return {"layer": layer, "from": lender.name, "weights_sha256": checksum}
-
-
 def dump(
     model: Model, manifest: dict[str, Any], *, compact: bool = False, lender: Path | None = None
 ) -> dict[str, bytes]:
     """The model's files by name.
 
-    `lender` is the folder of an exported model that is also the last member of this blend.
+    `lender` is the folder of an exported model that is also a part of this one.
     Its weights are then left out, and the two folders must stay side by side.
     """
     tensors, encoders = {}, {}
@@ -80,79 +57,46 @@ def dump(
         if not own:
             tensors[path] = _blob(layer.to_bytes())
             continue
-        if pieces := layer.attrs.get("pieces"):
+        if pieces := find_part(layer, Pieces):
             tensors[f"{path}:tokenizer"] = _blob(zlib.compress(pieces.to_json().encode()))
-        if frozen := layer.attrs.get("frozen"):
+        if frozen := find_part(layer, FrozenEncoder):
             encoders[path] = {"name": frozen.name, "fingerprint": frozen.fingerprint}
         for name, tensor in shim_of(layer).module.state_dict().items() if layer.shims else ():
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
     if lender:
-        manifest = manifest | {"borrowed": _give_up(tensors, _last_member(model), lender)}
-    weights = safetensors.torch.save(tensors)
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        **manifest,
-        "encoders": encoders,
-        "weights_sha256": hashlib.sha256(weights).hexdigest(),
-    }
-    return {
-        MANIFEST: (json.dumps(manifest, indent=2) + "\n").encode(),
-        WEIGHTS: weights,
-    }
+        paths = [path for path, _, _ in _layers(model)]
+        manifest = manifest | {"borrowed": borrowing.give_up(tensors, paths, lender)}
+    return model_files(manifest | {"encoders": encoders}, safetensors.torch.save(tensors))
 
 
-def read_folder(folder: Path) -> dict[str, bytes]:
-    try:
-        return {name: (folder / name).read_bytes() for name in (MANIFEST, WEIGHTS)}
-    except FileNotFoundError as error:
-        raise CatsError(f"{error.filename} is missing. Copy or save the model again.") from None
+def build(architecture: dict[str, Any]) -> Model:
+    with torch.random.fork_rng([]):  # loading must not move the user's seed
+        return registry.resolve({"model": architecture})["model"]
 
 
-def write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
-        with whole_or_nothing(folder / name) as scratch:
-            scratch.write_bytes(data)
-
-
-def checked_manifest(files: dict[str, bytes], source: str) -> dict[str, Any]:
-    try:
-        manifest = json.loads(files[MANIFEST])
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise CatsError(
-                f"{source} has format version {manifest['format_version']}, and this "
-                f"release reads up to {FORMAT_VERSION}. Upgrade spacy_cats."
-            )
-        intact = manifest["weights_sha256"] == hashlib.sha256(files[WEIGHTS]).hexdigest()
-    except (json.JSONDecodeError, UnicodeError, LookupError, TypeError):
-        raise CatsError(
-            f"{MANIFEST} in {source} is damaged. Copy or save the model again."
-        ) from None
-    if not intact:
-        raise CatsError(
-            f"{WEIGHTS} in {source} is cut short or belongs to another model: its "
-            "checksum is not the manifest's. Copy or save the model again."
-        )
-    return manifest
+def load(folder: Path, into: Model | None = None) -> Model:
+    """The model in this folder, with the architecture of `into`, or else its own."""
+    files = read_folder(folder)
+    manifest = checked_manifest(files, str(folder))
+    model = into or build(manifest["architecture"])
+    restore(model, manifest, files[WEIGHTS], str(folder))
+    return model
 
 
 def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str) -> None:
     tensors = safetensors.torch.load(weights)
     if borrowed := manifest.get("borrowed"):
-        lender = Path(source).resolve().parent / borrowed["from"]
-        lent, checksum = _lent(lender, borrowed["layer"])
-        if checksum != borrowed["weights_sha256"]:
-            raise CatsError(f"{source} borrows from {lender}, which has changed. Export it again.")
-        tensors |= lent
+        tensors |= borrowing.take_back(borrowed, source)
     try:
         for path, layer, own in _layers(model):
             if not own:
                 layer.from_bytes(tensors[path].numpy().tobytes())
                 continue
-            if pieces := layer.attrs.get("pieces"):
+            if pieces := find_part(layer, Pieces):
                 packed = tensors[f"{path}:tokenizer"].numpy().tobytes()
                 pieces.set_json(zlib.decompress(packed).decode())
-            if frozen := layer.attrs.get("frozen"):
+            if frozen := find_part(layer, FrozenEncoder):
                 frozen.fingerprint = manifest["encoders"][path]["fingerprint"]
             if layer.shims:
                 state = {
@@ -168,16 +112,14 @@ def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str)
         ) from None
 
 
-def restore_members(blend: Model, sources: dict[str, Any]) -> None:
-    """Each source is a saved pipe's folder or, for a blend within this one, more sources."""
-    if blend.shims or set(sources) != set(blend.ref_names):
+def restore_members(model: Model, sources: dict[str, Any]) -> None:
+    """Fills a model that is only its named members, each from a folder or from more sources."""
+    if model.shims or set(sources) != set(model.ref_names):
         raise CatsError("start_from must be a folder or, for a Blend, have first and second.")
     for name, source in sources.items():
         if isinstance(source, dict):
-            restore_members(blend.get_ref(name), source)
+            restore_members(model.get_ref(name), source)
         elif source is None:
             raise CatsError(f"start_from has no folder for a member, {name}. Set its path.")
         else:
-            files = read_folder(Path(source))
-            manifest = checked_manifest(files, str(source))
-            restore(blend.get_ref(name), manifest, files[WEIGHTS], str(source))
+            load(Path(source), into=model.get_ref(name))

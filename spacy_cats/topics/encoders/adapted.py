@@ -12,12 +12,15 @@ import torch
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
+from ...core.encoders.frozen import FrozenEncoder, is_frozen
 from ...core.encoders.pieces import pieces_of
 from ...core.errors import CatsError, check_sizes
+from ...core.layers.parts import get_part
 from ...core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
 from ...core.words import Passages
-from ..models.snippet_models import topic_width
+from ..networks.columns import Columns
 from ..networks.sentences import Adapter
+from . import columns_of
 from .static import sentence_lengths
 
 _RARE = 200  # places in the vocabulary
@@ -40,28 +43,27 @@ def build_adapted_sentences(
     vectors are only standardised.
     """
     check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width)
-    if "frozen" not in frozen.attrs:
+    if not is_frozen(frozen):
         raise CatsError(f"frozen is {frozen.name}, but must be spacy_cats.FrozenSentences.v1.")
-    width = topic_width + form_width
-    adapter = Adapter(frozen.get_dim("nO"), width=width, lexical_width=lexical_width, rate=rate)
+    columns = Columns(topic_width, form_width, lexical_width)
     return Model(
         "spacy_cats.adapted_sentences",
         _forward,
         init=_init,
         layers=[frozen],
-        shims=[TorchShim(adapter)],
-        dims={"nO": width + lexical_width},
-        attrs={"topic_width": topic_width, "lexical_width": lexical_width},
+        shims=[TorchShim(Adapter(frozen.get_dim("nO"), columns), rates={"map.weight": rate})],
+        dims={"nO": columns.width},
+        attrs={"columns": columns},
     )
 
 
 def _init(model: Model, X: list[Passages], Y: None = None) -> None:
     model.layers[0].initialize(X=X)
     if sum(len(passages.ranges) for passages in X or ()) > _MIN_SENTENCES:
-        _standardise(model, X)
+        standardise(model, X)
 
 
-def _standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
+def standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
     """Sets the encoder's mean and deviation from `texts`, whose vectors it returns."""
     inputs = xp2torch(model.layers[0].predict(texts))
     deviation, mean = torch.std_mean(inputs, dim=0, correction=0)
@@ -71,7 +73,7 @@ def _standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
 
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
-    encoder = model.layers[0].attrs["frozen"].load()
+    encoder = get_part(model.layers[0], FrozenEncoder).load()
     ids, counts = pieces_of(encoder)(texts)
     # Vocabularies list their pieces by falling frequency, from about "the" on.
     first = encoder.tokenizer.encode("the", add_special_tokens=False).ids[0]
@@ -92,10 +94,8 @@ def imitate(model: Model, teacher: Model, texts: list[Passages]) -> None:
         raise CatsError(
             f"The model to imitate has other sizes. Copy them from its manifest. {error}"
         ) from None
-    inputs, targets = _standardise(encoder, texts), xp2torch(source.predict(texts))
-    width = topic_width(encoder)
-    topic, form = targets[:, :width], targets[:, width : -source.attrs["lexical_width"]]
-    targets = torch.cat([torch.nn.functional.normalize(topic) * width**0.5, form], dim=1)
+    inputs, targets = standardise(encoder, texts), xp2torch(source.predict(texts))
+    targets = columns_of(source).dense(targets)
     ridge = _RIDGE * torch.eye(inputs.shape[1], device=inputs.device)
     weight = torch.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ targets)
     fitted = {"weight": weight.T, "bias": targets.mean(0)}

@@ -1,6 +1,7 @@
 """Sentence vectors from a frozen Hugging Face encoder."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -10,7 +11,9 @@ from thinc.types import Floats2d
 
 from ...core.encoders.frozen import FrozenEncoder
 from ...core.encoders.hub import Encoder
+from ...core.layers.parts import get_part
 from ...core.words import Passages
+from ..networks.columns import Columns
 
 
 def build_frozen_sentences(
@@ -20,21 +23,24 @@ def build_frozen_sentences(
 
     The mean carries the topic. The opening word tells "However, he" from "In 1902".
     """
+    columns = Columns(width, width * len(layers))
     return Model(
         "spacy_cats.frozen_sentences",
-        _forward,
-        init=lambda model, X, Y: model.attrs["frozen"].load(),
-        dims={"nO": width * (1 + len(layers))},
-        attrs={
-            "frozen": FrozenEncoder(name, layers, width),
-            "max_pieces": max_pieces,
-            "topic_width": width,
-        },
+        partial(_forward, max_pieces),
+        init=_init,
+        dims={"nO": columns.width},
+        attrs={"frozen": FrozenEncoder(name, layers, width), "columns": columns},
     )
 
 
-def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
-    frozen, limit = model.attrs["frozen"], model.attrs["max_pieces"]
+def _init(model: Model, X: list[Passages], Y: None = None) -> None:
+    get_part(model, FrozenEncoder).load()
+
+
+def _forward(
+    limit: int, model: Model, texts: list[Passages], is_train: bool
+) -> tuple[Floats2d, Callable]:
+    frozen = get_part(model, FrozenEncoder)
     sentences = [
         (words, start, min(end, start + 4 * limit))
         for words, ranges in texts

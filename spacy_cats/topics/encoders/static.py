@@ -1,6 +1,7 @@
 """The fast sentence encoder: static wordpiece vectors, distilled from a real encoder."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from thinc.types import Floats2d
 from ...core.encoders.hub import load_encoder
 from ...core.encoders.pieces import Pieces, principal_components
 from ...core.errors import check_sizes
+from ...core.layers.parts import get_part
 from ...core.layers.torch_layer import TorchShim, run_module, shim_of
 from ...core.words import Passages
 from ..networks.sentences import StaticSentences
@@ -40,31 +42,22 @@ def build_static_sentences(
         lexical_width=lexical_width or None,
     )
     module = StaticSentences(
-        n_pieces,
-        width=width,
-        form_width=form_width,
-        lexical_width=lexical_width,
-        table_rate=table_rate,
-        form_rate=form_rate,
+        n_pieces, width=width, form_width=form_width, lexical_width=lexical_width
     )
     return Model(
         "spacy_cats.static_sentences",
         _forward,
-        init=_init,
-        dims={"nO": module.width},
-        shims=[TorchShim(module)],
-        attrs={
-            "pieces": Pieces(n_pieces),
-            "source": name,
-            "topic_width": width,
-            "form_width": form_width,
-            "lexical_width": lexical_width,
-        },
+        init=partial(_init, name, width, form_width),
+        dims={"nO": module.columns.width},
+        shims=[TorchShim(module, rates={"topics": table_rate, "forms": form_rate})],
+        attrs={"pieces": Pieces(n_pieces), "columns": module.columns},
     )
 
 
-def _init(model: Model, X: list[Passages], Y: None = None) -> None:
-    encoder, pieces = load_encoder(model.attrs["source"]), model.attrs["pieces"]
+def _init(
+    name: str, width: int, form_width: int, model: Model, X: list[Passages], Y: None = None
+) -> None:
+    encoder, pieces = load_encoder(name), get_part(model, Pieces)
     pieces.adopt(encoder)
     table = torch.zeros(pieces.n_pieces, encoder.width)
     for i, states in encoder.run([[piece] for piece in range(pieces.n_pieces)], [-1]):
@@ -72,7 +65,6 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
     table = torch.nn.functional.normalize(table)
     counts = np.bincount(pieces(X)[0], minlength=pieces.n_pieces)
     weights = torch.from_numpy(_COMMON / (_COMMON + counts / max(counts.sum(), 1)))
-    width, form_width = model.attrs["topic_width"], model.attrs["form_width"]
     inputs = encoder.network.get_input_embeddings().weight[: pieces.n_pieces]
     state = {
         "topics": principal_components(table, width) * weights[:, None] * width**0.5 / 2,
@@ -82,7 +74,7 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
 
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
-    ids, counts = model.attrs["pieces"](texts)
+    ids, counts = get_part(model, Pieces)(texts)
     lengths = sentence_lengths(texts, counts)
     (vectors,), backprop = run_module(model, ids, lengths, is_train=is_train)
     return vectors, backprop

@@ -1,6 +1,7 @@
 """Sentence encoders that read a vector for each token."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -77,29 +78,29 @@ def _assemble(words: Model, network: TokenNetwork, width: int, max_tokens: int) 
     check_sizes(width=width, max_tokens=max_tokens)
     return Model(
         "spacy_cats.token_encoder",
-        _forward,
-        init=_init,
+        partial(_forward, max_tokens),
+        init=partial(_init, max_tokens),
         layers=[words],
         shims=[TorchShim(network)],
         dims={"nO": width},
-        attrs={"max_tokens": max_tokens},
     )
 
 
-def _trim(model: Model, texts: list[Passages]) -> list[Passages]:
-    limit = model.attrs["max_tokens"]
+def _trim(texts: list[Passages], limit: int) -> list[Passages]:
     return [
         Passages(words, [(start, min(end, start + limit)) for start, end in ranges])
         for words, ranges in texts
     ]
 
 
-def _init(model: Model, X: list[Passages], Y: None = None) -> None:
-    model.layers[0].initialize(X=_trim(model, X))
+def _init(max_tokens: int, model: Model, X: list[Passages], Y: None = None) -> None:
+    model.layers[0].initialize(X=_trim(X, max_tokens))
 
 
-def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
-    texts = _trim(model, texts)
+def _forward(
+    max_tokens: int, model: Model, texts: list[Passages], is_train: bool
+) -> tuple[Any, Callable]:
+    texts = _trim(texts, max_tokens)
     lengths = np.array([end - start for _, ranges in texts for start, end in ranges])
     (vectors,), backprop = run_on_encoder(model, texts, lengths, is_train=is_train)
     return vectors, backprop

@@ -7,8 +7,9 @@ from typing import Any
 from thinc.api import Model
 
 from ...core.errors import CatsError
+from ...core.layers.parts import find_part
 from ...core.words import Passages
-from .snippet_models import Batch, Outputs
+from .snippet_models import Batch, Outputs, Regime
 
 
 def build_blend(first: Model, second: Model) -> Model[Batch, Outputs]:
@@ -16,17 +17,19 @@ def build_blend(first: Model, second: Model) -> Model[Batch, Outputs]:
 
     It gains most when the two were trained apart: see `start_from`.
     """
-    sizes = [getattr(each.attrs.get("regime"), "snippet_size", None) for each in (first, second)]
-    if None in sizes or sizes[0] != sizes[1]:
-        raise CatsError(f"Blend needs two topic models of one snippet_size, but has {sizes}.")
-    regime = replace(first.attrs["regime"], neighbour_weight=0.0)
+    regime, other = find_part(first, Regime), find_part(second, Regime)
+    if not (regime and other and regime.snippet_size == other.snippet_size):
+        sizes = [each and each.snippet_size for each in (regime, other)]
+        raise CatsError(
+            f"Blend needs two models that read snippets of one snippet_size, but has {sizes}."
+        )
     return Model(
         "spacy_cats.blend",
         _forward,
         init=_init,
         layers=[first, second],
         refs={"first": first, "second": second},
-        attrs={"regime": regime},
+        attrs={"regime": replace(regime, neighbour_weight=0.0)},
     )
 
 

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from thinc.api import Model
 from thinc.types import Floats1d, Floats2d
 
+from ...core.encoders.frozen import is_frozen
 from ...core.errors import CatsError, check_shares, check_sizes
+from ...core.layers.parts import get_part
 from ...core.layers.torch_layer import TorchShim, run_module
 from ...core.words import Passages
+from ..encoders import columns_of
+from ..networks.comparing import ComparingTransformer
 from ..networks.snippets import SentenceBiLSTM, SentenceTransformer, SnippetNetwork
 from ..networks.transformer import Transformer
 
@@ -101,17 +106,16 @@ def build_cats(
         dropout=dropout,
         pre_norm=pre_norm,
     )
-    network = SentenceTransformer(
-        encoder.get_dim("nO"),
-        topic_width=topic_width(encoder),
-        lexical_width=encoder.attrs.get("lexical_width", 0),
-        similarity_width=similarity_width,
+    kind: Callable[..., SnippetNetwork] = SentenceTransformer
+    if similarity_width:
+        kind = partial(ComparingTransformer, similarity_width=similarity_width, n_heads=n_heads)
+    network = kind(
+        columns_of(encoder),
         paragraphs=paragraphs,
         snippet_size=snippet_size,
         width=width,
         input_dropout=input_dropout,
         transformer=transformer,
-        n_heads=n_heads,
     )
     return _assemble(encoder, network, regime)
 
@@ -133,11 +137,6 @@ def build_hierarchical_bilstm(
     return _assemble(encoder, network, Regime(snippet_size=snippet_size, stride=snippet_size // 2))
 
 
-def topic_width(encoder: Model) -> int:
-    """How many of an encoder's first columns say what a sentence is about."""
-    return encoder.attrs.get("topic_width") or encoder.get_dim("nO")
-
-
 def _assemble(encoder: Model, network: SnippetNetwork, regime: Regime) -> Model:
     return Model(
         "spacy_cats.topics",
@@ -155,7 +154,7 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
 
 def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Outputs, Callable]:
     (encoder,) = model.layers
-    learns = "frozen" not in encoder.attrs
+    learns = not is_frozen(encoder)
     vectors, encoder_backprop = encoder(batch.texts, is_train)
     (odds, coherence), network_backprop = run_module(
         model,
@@ -171,9 +170,9 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Outputs, Calla
         gradient = network_backprop(gradients.odds, gradients.coherence)
         if not learns:
             return
-        if model.attrs["regime"].neighbour_weight:
+        if get_part(model, Regime).neighbour_weight:
             # Only the neighbour loss shapes the topic vectors: the others overfit them.
-            width, given = topic_width(encoder), gradients.vectors
+            width, given = columns_of(encoder).topic, gradients.vectors
             gradient[:, :width] = 0 if given is None else given[:, :width]
         encoder_backprop(gradient)
 

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from ...core.layers.recurrent import BiLSTM
 from ...core.layers.windows import batches_by_length
+from .columns import Columns
 from .transformer import Transformer
 
 _BATCH_TOKENS = 4096
@@ -76,22 +77,11 @@ class StaticSentences(nn.Module):
 
     N_OPENING = 5  # pieces whose place in the sentence is kept
 
-    def __init__(
-        self,
-        n_pieces: int,
-        *,
-        width: int,
-        form_width: int,
-        lexical_width: int,
-        table_rate: float,
-        form_rate: float,
-    ) -> None:
+    def __init__(self, n_pieces: int, *, width: int, form_width: int, lexical_width: int) -> None:
         super().__init__()
         self.topics = nn.Parameter(torch.zeros(n_pieces, width))
         self.forms = nn.Parameter(torch.zeros(n_pieces, form_width))
-        self.lexical_width = lexical_width
-        self.rate_scales = {"topics": table_rate, "forms": form_rate}
-        self.width = width + (self.N_OPENING + 2) * form_width + 1 + lexical_width
+        self.columns = Columns(width, (self.N_OPENING + 2) * form_width + 1, lexical_width)
 
     def forward(self, pieces: Tensor, lengths: Tensor) -> Tensor:
         """pieces: (pieces,), all sentences in a row. lengths: (sentences,)."""
@@ -111,9 +101,9 @@ class StaticSentences(nn.Module):
         index = functional.pad(local + 1, (1, 0))[(firsts[:, None] + steps + 1) * real]
         edges = functional.pad(forms, (0, 0, 1, 0)).index_select(0, index.flatten())
         parts = [topic, bag, edges.view(len(lengths), -1), size.log() - 3]
-        if self.lexical_width:
+        if self.columns.lexical:
             weights = topics.detach().norm(dim=1)[local]
-            parts.append(hashed_counts(pieces, lengths, weights, self.lexical_width))
+            parts.append(hashed_counts(pieces, lengths, weights, self.columns.lexical))
         return torch.cat(parts, dim=1)
 
 
@@ -123,17 +113,16 @@ class Adapter(nn.Module):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, input_width: int, *, width: int, lexical_width: int, rate: float) -> None:
+    def __init__(self, input_width: int, columns: Columns) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(input_width))
         self.register_buffer("deviation", torch.ones(input_width))
+        self.columns, width = columns, columns.dense_width
         self.map = nn.Identity() if width == input_width else nn.Linear(input_width, width)
-        self.lexical_width = lexical_width
-        self.rate_scales = {"map.weight": rate}
 
     def forward(self, vectors: Tensor, pieces: Tensor, lengths: Tensor, weights: Tensor) -> Tensor:
         """vectors: (sentences, width). pieces, weights: (pieces,). lengths: (sentences,)."""
-        counts = hashed_counts(pieces, lengths, weights, self.lexical_width)
+        counts = hashed_counts(pieces, lengths, weights, self.columns.lexical)
         return torch.cat([self.map((vectors - self.mean) / self.deviation), counts], dim=1)
 
 

@@ -7,7 +7,7 @@ from torch.nn import functional
 from ...core.layers.dropout import FastDropout
 from ...core.layers.recurrent import BiLSTM
 from ...core.layers.windows import batches_by_length
-from . import similarity
+from .columns import Columns
 from .transformer import Transformer
 
 _BATCH_SENTENCES = 4096
@@ -15,6 +15,12 @@ _BATCH_SENTENCES = 4096
 
 def _rows(table: Tensor, index: Tensor) -> Tensor:
     return table.index_select(0, index.flatten()).view(*index.shape, -1)
+
+
+def two_layers(input_width: int, hidden_width: int, width: int) -> nn.Module:
+    return nn.Sequential(
+        nn.Linear(input_width, hidden_width), nn.GELU(), nn.Linear(hidden_width, width)
+    )
 
 
 class SnippetNetwork(nn.Module):
@@ -46,98 +52,51 @@ class SnippetNetwork(nn.Module):
 
 
 class SentenceTransformer(SnippetNetwork):
-    """The paper's second level. `similarity_width` and `paragraphs` go beyond it.
+    """The paper's second level: a transformer over a snippet token and the sentences.
 
-    The first `topic_width` columns of the input are compared by cosine, as are the
-    last `lexical_width`, which serve nothing else, and a learned projection.
+    Each sentence's state gives its boundary score, and the token's the coherence. At the
+    paper's settings there is no projection, no input dropout and no embedding of breaks.
     """
 
     def __init__(
         self,
-        input_width: int,
+        columns: Columns,
         *,
-        topic_width: int,
-        lexical_width: int,
-        similarity_width: int,
         paragraphs: bool,
         snippet_size: int,
         width: int,
         input_dropout: float,
         transformer: Transformer,
-        n_heads: int,
     ) -> None:
         super().__init__()
-        self.topic_width, self.lexical_width = topic_width, lexical_width
-        self.dense_width = input_width - lexical_width
+        self.columns = columns
         self.dropout = FastDropout(input_dropout)
         self.projection: nn.Module = nn.Identity()
-        if similarity_width or self.dense_width != width:
-            self.projection = nn.Sequential(
-                nn.Linear(self.dense_width, 2 * width),
-                nn.GELU(),
-                nn.Linear(2 * width, width),
-            )
+        if columns.dense_width != width:
+            self.projection = two_layers(columns.dense_width, 2 * width, width)
         self.snippet_token = nn.Parameter(torch.randn(1, 1, width) * 0.1)
         self.positions = nn.Parameter(torch.randn(snippet_size, width) * 0.1)
         self.breaks = nn.Parameter(torch.randn(3, width) * 0.1) if paragraphs else None
-        self.compared = None
-        if similarity_width:
-            n_kinds = 3 + bool(lexical_width)
-            self.compared = nn.Linear(self.dense_width, similarity_width)
-            self.features = nn.Sequential(
-                nn.Linear(n_kinds * similarity.N_FEATURES, width),
-                nn.GELU(),
-                nn.Linear(width, width),
-            )
-            self.neighbours = nn.Linear(2 * width, width)
-            self.attention_by_cosine = nn.Parameter(torch.zeros(n_heads, n_kinds))
-            steps = torch.arange(1 - snippet_size, snippet_size).abs()
-            slopes = 0.5 ** torch.arange(n_heads)[:, None]
-            self.attention_by_distance = nn.Parameter(-slopes * steps / 10)
         self.transformer = transformer
         self.boundary = nn.Linear(width, 2)
         self.coherence = nn.Linear(width, 1)
 
     def prepare(self, vectors: Tensor) -> list[Tensor]:
-        if self.compared is None:
-            return [self.projection(self.dropout(vectors[:, : self.dense_width]))]
-        topic, form, lexical = vectors.split(
-            [self.topic_width, self.dense_width - self.topic_width, self.lexical_width],
-            dim=1,
-        )
-        topic = functional.normalize(topic)
-        dense = self.dropout(torch.cat([topic * self.topic_width**0.5, form], dim=1))
-        parts = [
-            self.projection(dense),
-            topic,
-            functional.normalize(self.compared(dense)),
-        ]
-        return [*parts, functional.normalize(lexical.detach())] if self.lexical_width else parts
+        return [self.projection(self.dropout(vectors[:, : self.columns.dense_width]))]
 
     def read(self, parts: list[Tensor], mask: Tensor, breaks: Tensor) -> tuple[Tensor, Tensor]:
-        x, *compared = parts
+        return self.score(self.with_breaks(parts[0], mask, breaks), mask)
+
+    def with_breaks(self, x: Tensor, mask: Tensor, breaks: Tensor) -> Tensor:
+        return x if self.breaks is None else x + _rows(self.breaks, breaks) * mask[:, :, None]
+
+    def score(self, x: Tensor, mask: Tensor, bias: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
+        """x: (snippets, size, width). bias: (snippets, heads, 1 + size, 1 + size)."""
         n_snippets, size = mask.shape
-        bias: Tensor | float = 0.0
-        if self.breaks is not None:
-            x = x + _rows(self.breaks, breaks) * mask[:, :, None]
-        if compared:
-            grams = [similarity.cosines(part) for part in compared]
-            gram = torch.stack([*grams, similarity.centred(grams[0], mask)], dim=1)
-            x = x + self.features(4 * similarity.boundary_features(gram)) * mask[:, :, None]
-            padded = functional.pad(x, (0, 0, 1, 1))
-            x = x + self.neighbours(torch.cat([padded[:, :-2], padded[:, 2:]], dim=-1))
-            bias = functional.pad(self._attention_bias(gram), (1, 0, 1, 0))
         x = torch.cat([self.snippet_token.expand(n_snippets, 1, -1), x + self.positions[:size]], 1)
         states = self.transformer(x, functional.pad(mask, (1, 0), value=True), bias)
         logits = self.boundary(states[:, 1:])
         return logits[..., 0] - logits[..., 1], self.coherence(states[:, 0])[:, 0]
-
-    def _attention_bias(self, gram: Tensor) -> Tensor:
-        here = torch.arange(gram.shape[-1], device=gram.device)
-        steps = here[None, :] - here[:, None] + len(self.positions) - 1
-        by_cosine = (self.attention_by_cosine @ gram.flatten(2)).unflatten(2, gram.shape[2:])
-        # Scaled up so that Adam's small steps can move them far enough.
-        return 10 * (by_cosine + self.attention_by_distance[:, steps])
 
 
 class SentenceBiLSTM(SnippetNetwork):

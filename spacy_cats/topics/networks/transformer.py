@@ -1,7 +1,7 @@
 """The transformer encoder stack that both levels of CATS use."""
 
-import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...core.errors import CatsError, check_shares, check_sizes
 from ...core.layers.dropout import FastDropout
@@ -33,30 +33,24 @@ class TransformerLayer(nn.Module):
         )
         self.dropout = FastDropout(dropout)
 
-    def _attend(self, x: Tensor, bias: Tensor) -> Tensor:
+    def _attend(self, x: Tensor, bias: Tensor, steps: slice) -> Tensor:
         heads = self.query_key_value(x).unflatten(-1, (3, self.n_heads, -1))
-        query, key, value = heads.permute(2, 0, 3, 1, 4).contiguous()
-        scores = query @ key.mT * query.shape[-1] ** -0.5 + bias
-        mixed = self.dropout(scores.softmax(-1)) @ value
+        query, key, value = heads.permute(2, 0, 3, 1, 4)
+        mixed = functional.scaled_dot_product_attention(
+            query[:, :, steps],
+            key,
+            value,
+            attn_mask=bias[:, :, steps].to(query.dtype),
+            dropout_p=self.dropout.p if self.training else 0.0,
+        )
         return self.dropout(self.output(mixed.transpose(1, 2).flatten(2)))
 
-    def _attend_from_first(self, x: Tensor, bias: Tensor) -> Tensor:
-        """The first step of `_attend`. With one query, the other steps need no projecting."""
-        to_query, to_key, to_value = self.query_key_value.weight.unflatten(0, (3, self.n_heads, -1))
-        query_bias, _, value_bias = self.query_key_value.bias.view(3, self.n_heads, -1)
-        query = torch.einsum("rw,hdw->rhd", x[:, 0], to_query) + query_bias
-        probe = torch.einsum("rhd,hdw->rhw", query, to_key) * query.shape[-1] ** -0.5
-        shares = self.dropout((probe @ x.mT + bias[:, :, 0]).softmax(-1))
-        mixed = torch.einsum("rhw,hdw->rhd", shares @ x, to_value)
-        mixed = mixed + value_bias * shares.sum(-1, keepdim=True)
-        return self.dropout(self.output(mixed.flatten(1)))[:, None]
-
-    def forward(self, x: Tensor, bias: Tensor, first_only: bool) -> Tensor:
-        attend, kept = (self._attend_from_first, x[:, :1]) if first_only else (self._attend, x)
+    def forward(self, x: Tensor, bias: Tensor, steps: slice) -> Tensor:
+        """The new states of these `steps`, each of which attends to all."""
         if self.pre_norm:
-            x = kept + attend(self.attention_norm(x), bias)
+            x = x[:, steps] + self._attend(self.attention_norm(x), bias, steps)
             return x + self.dropout(self.feed_forward(self.feed_forward_norm(x)))
-        x = self.attention_norm(kept + attend(x, bias))
+        x = self.attention_norm(x[:, steps] + self._attend(x, bias, steps))
         return self.feed_forward_norm(x + self.dropout(self.feed_forward(x)))
 
 
@@ -90,5 +84,5 @@ class Transformer(nn.Module):
         """
         bias = bias + MASKED * ~mask[:, None, None, :]
         for layer in self.layers:
-            x = layer(x, bias, first_only and layer is self.layers[-1])
+            x = layer(x, bias, slice(1 if first_only and layer is self.layers[-1] else None))
         return self.norm(x)
