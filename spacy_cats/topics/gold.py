@@ -1,6 +1,7 @@
 """A reference Doc's sentences and boundaries, for training and scoring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..core.words import Words
 from .models.snippets import NO_BREAK, PARAGRAPH_BREAK, UNKNOWN
-from .sentences import find_sentences
+from .sentences import SentenceSource, find_sentences
 
 
 class Gold(NamedTuple):
@@ -16,16 +17,32 @@ class Gold(NamedTuple):
     sentences: np.ndarray  # the first word of each
     boundaries: np.ndarray  # whether each sentence starts a segment
     boundary_weight: float  # in the loss
+    main: np.ndarray | None = None  # whether each starts a main section, if that is known
+    headings: np.ndarray | None = None  # whether each is a heading, if that is known
 
 
-def read_gold(doc: Doc, segments: Iterable[Span]) -> Gold:
+def read_gold(doc: Doc, segments: Iterable[Span], *, by_lines: bool = False) -> Gold:
     """Uses the Doc's sentences if it has any. A segment always starts one."""
+    attrs, segments = getattr(segments, "attrs", {}), list(segments)
     words = Words(doc)
     starts = words.ranges(segments)[:, 0]
-    source = "doc" if doc.has_annotation("SENT_START") else "own"
-    sentences = np.union1d(find_sentences(words, source), starts)  # type: ignore[arg-type]
-    weight = getattr(segments, "attrs", {}).get("boundary_weight", 1.0)
-    return Gold(words, sentences, np.isin(sentences, starts) | (sentences == 0), weight)
+    source: SentenceSource = "doc" if doc.has_annotation("SENT_START") else "own"
+    source = "lines" if by_lines else source
+    sentences = np.union1d(find_sentences(words, source), starts)
+    boundaries = np.isin(sentences, starts) | (sentences == 0)
+    main = headings = None
+    if attrs.get("levelled") and len(attrs["levels"]) == len(segments):
+        tops = main_sections(attrs["levels"])
+        main = words.mask(span.start for span in compress(segments, tops))[sentences]
+    if "headings" in attrs:
+        headings = words.mask(attrs["headings"])[sentences]
+    return Gold(words, sentences, boundaries, attrs.get("boundary_weight", 1.0), main, headings)
+
+
+def main_sections(levels: Sequence[int]) -> list[bool]:
+    """Levels are as in Wiki-727K: 1 is a preface, 2 a main section, and more lie below."""
+    top = max(2, min((level for level in levels if level > 1), default=2))
+    return [level <= top for level in levels]
 
 
 def paragraph_breaks(words: Words, sentences: np.ndarray) -> np.ndarray:

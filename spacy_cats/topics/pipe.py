@@ -1,41 +1,39 @@
 """The `text_segmenter` pipe."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import compress, islice
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Optimizer, to_numpy
+from thinc.api import Optimizer
 
 from ..core import groups
+from ..core.layers.parts import find_part, get_part
 from ..core.logger import coherence_key
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
-from .cuts import EPSILON, CutSettings
-from .encoders import adapted as adapted_encoder
-from .gold import Gold, paragraph_breaks, read_gold
-from .models.snippet_models import Batch
-from .models.snippets import average, slide
+from .cuts import CutSettings
+from .gold import read_gold
+from .models import imitation
+from .models.document_model import DocumentRegime
+from .models.regime import Scores, Steps, Text
+from .models.snippet_models import Regime
 from .segments import store_scores
-from .sentences import SentenceSource, find_sentences
-from .structure import apply_structure, is_prose
-from .training.snippet_steps import backprop_coherence, backprop_segmentation
+from .sentences import BLANK_LINE, SentenceSource, find_sentences, gaps_before
+from .structure import apply_structure, heading_chances, is_readable
+from .training.document_steps import DocumentSteps
+from .training.snippet_steps import SnippetSteps
 
-_IMITATED_TEXTS = 2500
 
-
-@dataclass
-class Scored:
+class Scored(NamedTuple):
     words: Words
     sentences: np.ndarray  # the first word of each
-    scores: np.ndarray
-    coherence: float | None = None
+    scores: Scores
 
 
 class TextSegmenter(SpanPipe):
@@ -59,45 +57,40 @@ class TextSegmenter(SpanPipe):
             max_sentences=max_sentences,
             level=level,
         )
-        self._queued: list[tuple[list[Gold], dict[str, float]]] = []
+        self._queued: list[tuple[list[Text], dict[str, float]]] = []
 
     @property
     def keys(self) -> list[str]:
         return [self.spans_key, groups.sentences_key(self.spans_key)]
 
+    @property
+    def _steps(self) -> Steps:
+        if regime := find_part(self.model, DocumentRegime):
+            return DocumentSteps(self.model, regime)
+        return SnippetSteps(self.model, get_part(self.model, Regime))
+
     def predict(self, docs: Iterable[Doc]) -> list[Scored]:
         self._ready()
-        results, read, texts, breaks = [], [], [], []
+        steps, found = self._steps, []
         for words in map(Words, docs):
-            sentences = find_sentences(words, self.sentences)
-            results.append(Scored(words, sentences, np.full(len(sentences), EPSILON)))
-            # The model learnt from prose alone, so headings, code and tables pass it by.
-            if (prose := is_prose(words, sentences)).any():
-                ranges = Passages.from_starts(words, sentences).ranges
-                texts.append(Passages(words, list(compress(ranges, prose))))
-                breaks.append(paragraph_breaks(words, sentences[prose]))
-                read.append((results[-1], prose))
-        if texts:
-            found = self._run(texts, np.concatenate(breaks))
-            for (result, prose), (scores, coherence) in zip(read, found, strict=True):
-                result.scores[prose], result.coherence = scores, coherence
-        return results
+            sentences = find_sentences(words, self.sentences, lines=steps.lines)
+            readable = is_readable(words, sentences, headings=steps.lines)
+            found.append((words, sentences, readable, self._text(words, sentences, readable)))
+        texts = [text for *_, text in found if len(text.gaps)]
+        scores = iter(steps.score(texts) if texts else ())
+        return [
+            Scored(words, sentences, _spread(next(scores) if len(text.gaps) else None, text, read))
+            for words, sentences, read, text in found
+        ]
 
-    def _run(
-        self, texts: list[Passages], breaks: np.ndarray
-    ) -> Iterable[tuple[np.ndarray, float | None]]:
-        regime = self.model.attrs["regime"]
-        lengths = [len(passages.ranges) for passages in texts]
-        snippets, owners = slide(lengths, regime.snippet_size, regime.stride)
-        outputs = self.model.predict(Batch(texts, snippets, breaks[snippets]))
-        probabilities = torch.from_numpy(to_numpy(outputs.odds)).double().sigmoid().numpy()
-        scores = average(probabilities, snippets).clip(EPSILON, 1 - EPSILON)
-        coherence = average(to_numpy(outputs.coherence), owners).tolist()
-        return zip(
-            np.split(scores, np.cumsum(lengths[:-1], dtype=int)),
-            coherence if regime.coherence else [None] * len(texts),
-            strict=True,
-        )
+    def _text(self, words: Words, sentences: np.ndarray, kept: np.ndarray | None = None) -> Text:
+        """What the model reads: the sentences that are `kept`, or all."""
+        ranges, gaps = Passages.from_starts(words, sentences).ranges, gaps_before(words, sentences)
+        if self.sentences == "lines":  # a line end is then no more than a sentence's end
+            gaps = gaps * (gaps == BLANK_LINE) * (gaps[1:] != BLANK_LINE).any()
+        if kept is not None:
+            ranges, gaps = list(compress(ranges, kept)), gaps[kept]
+        return Text(Passages(words, ranges), gaps)
 
     def set_annotations(
         self,
@@ -106,15 +99,17 @@ class TextSegmenter(SpanPipe):
         threshold: float | None = None,
     ) -> None:
         settings = replace(self.cuts, threshold=self.threshold if threshold is None else threshold)
-        for doc, scored in zip(docs, scores, strict=True):
-            starts = scored.words.start_tokens(scored.sentences)
-            final = apply_structure(scored.words, scored.sentences, scored.scores)
+        for doc, (words, sentences, found) in zip(docs, scores, strict=True):
+            starts = words.start_tokens(sentences)
+            final = apply_structure(words, sentences, found)
             store_scores(
                 doc,
                 starts,
-                [1.0, *final[1:].tolist()][: len(starts)],
+                final.scores.tolist() or [1.0] * len(starts),  # whitespace alone is one sentence
                 settings=settings,
-                coherence=scored.coherence,
+                main_scores=None if final.main_scores is None else final.main_scores.tolist(),
+                headings=final.headings.tolist(),
+                coherence=found.coherence,
                 spans_key=self.spans_key,
             )
 
@@ -132,10 +127,7 @@ class TextSegmenter(SpanPipe):
         untrained = not (self._has_weights or start_from)
         super().initialize(get_examples, nlp=nlp, cache=cache, bf16=bf16, start_from=start_from)
         if imitate and untrained:
-            teacher: Any = Language().add_pipe("text_segmenter", config={"pretrained": imitate})
-            teacher._ready()
-            texts = map(self._sample, islice(get_examples(), _IMITATED_TEXTS))
-            adapted_encoder.imitate(self.model, teacher.model, [p for p in texts if p.ranges])
+            imitation.imitate(self.model, imitate, map(self._sample, get_examples()))
 
     def _teaches(self, example: Example) -> bool:
         return len(self.gold(example) or ()) > 1
@@ -145,18 +137,39 @@ class TextSegmenter(SpanPipe):
         return Passages.from_starts(words, sentences)
 
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
-        golds = [read_gold(eg.reference, spans) for eg in examples if (spans := self.gold(eg))]
+        by_lines, steps = self.sentences == "lines", self._steps
+        golds = [
+            read_gold(example.reference, spans, by_lines=by_lines)
+            for example in examples
+            if (spans := self.gold(example))
+        ]
         if golds := [gold for gold in golds if len(gold.words)]:
-            losses[self.name] += backprop_segmentation(self.model, golds)
-            if self.model.attrs["regime"].coherence:
+            texts = [self._text(gold.words, gold.sentences) for gold in golds]
+            losses[self.name] += steps.backprop_segmentation(texts, golds)
+            if steps.coherence:
                 losses.setdefault(coherence_key(self.name), 0.0)
-                self._queued.append((golds, losses))
+                self._queued.append((texts, losses))
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Steps on the segmentation loss, and then again on the coherence loss."""
         self.model.finish_update(sgd)
         queued, self._queued = self._queued, []
-        for golds, losses in queued:
-            losses[coherence_key(self.name)] += backprop_coherence(self.model, golds)
+        for texts, losses in queued:
+            losses[coherence_key(self.name)] += self._steps.backprop_coherence(texts)
         if queued:
             self.model.finish_update(sgd)
+
+
+def _spread(scores: Scores | None, text: Text, read: np.ndarray) -> Scores:
+    """From the sentences that the model read to all of them. The others start nothing."""
+
+    def spread(values: np.ndarray) -> np.ndarray:
+        full = np.zeros(len(read))
+        full[read] = values
+        return full
+
+    if scores is None:
+        return Scores(np.zeros(len(read)))
+    main = None if scores.main is None else spread(scores.main)
+    headings = None if scores.headings is None else spread(heading_chances(text, scores.headings))
+    return Scores(spread(scores.starts), main, headings, scores.coherence)

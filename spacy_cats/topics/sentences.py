@@ -1,75 +1,55 @@
 """Finds the sentences that topics are made of, without setting them on the Doc."""
 
-import re
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from spacy.pipeline import Sentencizer
 
 from ..core import groups
 from ..core.errors import CatsError
-from ..core.words import TypeCache, Words
+from ..core.words import Words
+from .lines import line_starts
+from .word_kinds import (
+    BRIEF,
+    BULLET,
+    CLOSER,
+    COMMA,
+    DOTTED,
+    LOWER,
+    NUMBER,
+    NUMBERING,
+    PAUSE,
+    RULE,
+    SHORTENED,
+    STOP,
+    UPPER,
+    WIDE_STOP,
+    word_kinds,
+)
 
-SentenceSource = Literal["auto", "doc", "own"]
+SentenceSource = Literal["auto", "doc", "own", "lines"]
 
 # A sentence of more words than MAX_WORDS is cut into pieces of about PIECE_WORDS.
 MAX_WORDS, PIECE_WORDS = 80, 24
-
-STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
-DOTTED, SHORTENED, BULLET, NUMBER, PAUSE, BRIEF = 64, 128, 256, 512, 1024, 2048
-
-_STOPS = "".join(Sentencizer.default_punct_chars)
-_CLOSERS = "\"')]}’”»“›」』）】》*_"
-# Shortened words that spaCy's tokenizers part from their full stop.
-_SHORTENED = re.compile(
-    "al|approx|art|bzw|ca|capt|cf|ch|col|dept|dr|ed|eds|eq|est|etc|fig|figs|fr|ft|gen|"
-    "hon|jr|lb|lbs|lt|maj|min|mr|mrs|ms|no|nos|nr|op|oz|pp|prof|ref|rev|sec|sgt|sr|"
-    "st|tbsp|tsp|viz|vol|vols|vs"
-)
-_LEADS_ON = {"e.g.", "i.e.", "v.", "vs.", "Mr.", "Mrs.", "Ms.", "Dr.", "St."}
+MAX_HEADING_WORDS = 30
+# What stands before a sentence.
+SPACE, LINE, BLANK_LINE = 0, 1, 2
 
 
-def _kind(word: str) -> int:
-    core = word.rstrip(_CLOSERS)
-    kind = LOWER * word[0].islower() | UPPER * word[0].isupper()
-    if not core:
-        kind |= CLOSER
-    elif core[-1] in _STOPS and not core[-1].isascii():
-        kind |= STOP | WIDE_STOP
-    elif (
-        core[-1] in "!?"
-        or not core.strip(".…")
-        or (core[-1] == "." and core != word)
-        or re.fullmatch(r"[^.]{2,}[A-Z]\.", word)  # "GmbH.", which spaCy leaves whole
-    ):
-        kind |= STOP
-    elif core[-1] == "." and word not in _LEADS_ON:
-        kind |= DOTTED
-    return (
-        kind
-        | COMMA * (word in ",;:，；：、،")
-        | SHORTENED * bool(_SHORTENED.fullmatch(word.lower()))
-        | BULLET * (word in "-*+•‣◦")
-        | NUMBER * (len(word) < 3 and word.isdigit())
-        | PAUSE * (word in ":)-–—")
-        | BRIEF * (len(word) < 4)
-    )
+def find_sentences(
+    words: Words, source: SentenceSource = "auto", *, lines: bool = False
+) -> np.ndarray:
+    """The index of each sentence's first word.
 
-
-def _kinds_of(words: list[str]) -> list[int]:
-    return [_kind(word) for word in words]
-
-
-_kinds = TypeCache(_kinds_of)
-
-
-def find_sentences(words: Words, source: SentenceSource = "auto") -> np.ndarray:
-    """The index of each sentence's first word."""
+    With `lines`, a line that is not merely wrapped ends a sentence.
+    """
     if not len(words):
         return np.zeros(0, dtype=np.int64)
     given = None if source == "own" else words.sentence_mask()
-    if source == "doc":
+    if source == "lines":
+        # A corpus of turns has them as its sentences, on one line.
+        given = given if given is not None and not words.line_ends.any() else words.line_ends > 0
+    if source in ("doc", "lines"):
         if given is None:
             raise CatsError(
                 'text_segmenter has sentences="doc", but the Doc has no sentences. '
@@ -77,9 +57,12 @@ def find_sentences(words: Words, source: SentenceSource = "auto") -> np.ndarray:
             )
         given[0] = True
         return np.flatnonzero(given)
-    kinds = np.array(_kinds(words.orths, words.strings))
-    line_starts = _unwrapped_line_starts(words)
-    starts = _own_starts(words, kinds, line_starts) if given is None else given
+    kinds = word_kinds(words)
+    opening = line_starts(words, kinds) if lines else _unwrapped_line_starts(words)
+    starts = _own_starts(words, kinds, opening) if given is None else given
+    if lines and words.line_ends.any():
+        starts |= opening
+        _keep_headings_whole(starts, np.append(0, np.flatnonzero(opening)), kinds)
     starts |= words.line_ends > 1
     starts[0] = True
     blocks = words.ranges(words.doc.spans.get(groups.STRUCTURE, ()))
@@ -88,10 +71,33 @@ def find_sentences(words: Words, source: SentenceSource = "auto") -> np.ndarray:
     cues, turns = _cue_starts(words)
     starts |= turns
     after_comma = np.roll(kinds & COMMA > 0, 1)
-    _split_overlong(starts, 8 * (line_starts | cues) + 2 * after_comma + words.spaced)
+    _split_overlong(starts, 8 * (opening | cues) + 2 * after_comma + words.spaced)
     for first, end in blocks:  # a heading, a table or a block of code is one sentence
         starts[first + 1 : end] = False
     return np.flatnonzero(starts)
+
+
+def gaps_before(words: Words, sentences: np.ndarray) -> np.ndarray:
+    """What stands before each sentence. A new speaker counts as a blank line."""
+    if not len(sentences):
+        return sentences
+    gaps = np.where(line_starts(words, word_kinds(words))[sentences], LINE, SPACE)
+    gaps[(words.line_ends[sentences] > 1) | _cue_starts(words)[1][sentences]] = BLANK_LINE
+    gaps[0] = SPACE
+    return gaps
+
+
+def _keep_headings_whole(starts: np.ndarray, firsts: np.ndarray, kinds: np.ndarray) -> None:
+    """No sentence starts inside a short line that has no stop, or after a line's numbering."""
+    ends = np.append(firsts[1:], len(kinds))
+    cut = np.add.reduceat(starts, firsts) > 1
+    for first, end in zip(firsts[cut].tolist(), ends[cut].tolist(), strict=True):
+        line = kinds[first:end]
+        short = (line & RULE == 0).sum() <= MAX_HEADING_WORDS // 2
+        if short and not (line[-2:] & (STOP | DOTTED) * (line[-1] & RULE == 0)).any():
+            starts[first + 1 : end] = False
+        elif (second := int(starts[first + 1 : end].argmax()) + 1) <= 3:
+            starts[first + second] = not (line[:second][-2:] & NUMBERING).any()
 
 
 def _cue_starts(words: Words) -> tuple[np.ndarray, np.ndarray]:
@@ -122,10 +128,10 @@ def _unwrapped_line_starts(words: Words) -> np.ndarray:
     return marked
 
 
-def _own_starts(words: Words, kind_array: np.ndarray, line_starts: np.ndarray) -> np.ndarray:
+def _own_starts(words: Words, kind_array: np.ndarray, opening: np.ndarray) -> np.ndarray:
     after_stop = np.roll(kind_array & (STOP | COMMA) > 0, 1)
     items = (words.line_ends > 0) & (kind_array & (BULLET | NUMBER) > 0) & after_stop
-    starts = (line_starts & (kind_array & LOWER == 0)) | items | (words.line_ends > 1)
+    starts = (opening & (kind_array & LOWER == 0)) | items | (words.line_ends > 1)
     starts[0] = True
     kinds, spaced, n_words = kind_array.tolist(), words.spaced, len(words)
     caseless = not (kind_array & UPPER).any()

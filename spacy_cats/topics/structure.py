@@ -1,9 +1,25 @@
 """What a Doc's headings, code, tables and EDUs say about where it may be cut."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..core import groups
 from ..core.words import Words
+from .cuts import EPSILON
+from .models.regime import Scores, Text
+from .sentences import MAX_HEADING_WORDS, SPACE
+
+_SURE = 0.5  # that a line is a heading
+_BELOW_THE_TOP = 0.05  # scales a main score where the text's own headings deny a main section
+
+
+class Final(NamedTuple):
+    """One score a sentence, with 1 where a cut is demanded and 0 where none is allowed."""
+
+    scores: np.ndarray
+    main_scores: np.ndarray | None
+    headings: np.ndarray  # the indices of the sentences that were found to be headings
 
 
 def _inside(words: Words, sentences: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
@@ -14,16 +30,56 @@ def _inside(words: Words, sentences: np.ndarray, labels: tuple[str, ...]) -> np.
     return inside
 
 
-def is_prose(words: Words, sentences: np.ndarray) -> np.ndarray:
-    return ~_inside(words, sentences, (*groups.HEADINGS, groups.CODE, groups.TABLE))
+def is_readable(words: Words, sentences: np.ndarray, *, headings: bool) -> np.ndarray:
+    """Code and tables pass every model by, and headings those that learnt from prose alone."""
+    passed = (groups.CODE, groups.TABLE, *(() if headings else groups.HEADINGS))
+    return ~_inside(words, sentences, passed)
 
 
-def apply_structure(words: Words, sentences: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """The scores, with 1 where a cut is demanded and 0 where none is allowed."""
-    scores = scores.copy()
+def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
+    """Only a short line of its own can be a heading, and none in a transcript."""
+    words, ranges = text.passages
+    if groups.CUES in words.doc.spans:
+        return np.zeros(len(chances))
+    firsts, ends = np.array(ranges).T
+    alone = np.append(True, text.gaps[1:] != SPACE) & np.append(text.gaps[1:] != SPACE, False)
+    chances = chances * alone
+    for i in np.flatnonzero((chances > _SURE) & (ends - firsts > MAX_HEADING_WORDS)):
+        spelled = sum(word[0].isalnum() for word in words.texts(firsts[i], ends[i]))
+        chances[i] *= spelled <= MAX_HEADING_WORDS
+    return chances
+
+
+def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final:
+    stated = _inside(words, sentences, groups.HEADINGS)
+    scores, heading = found.starts.copy(), np.zeros(len(sentences), dtype=bool)
+    if found.headings is not None and stated.sum() < 2:
+        heading = (found.headings > _SURE) & ~stated
+        scores[heading] = np.maximum(scores, found.headings)[heading]
+    scores = scores.clip(EPSILON, 1 - EPSILON)
     if edus := groups.starts_labelled(words.doc, groups.EDU):
         scores[~words.mask(edus)[sentences]] = 0
-    heading = _inside(words, sentences, groups.HEADINGS)
-    scores[heading] = 1
-    scores[1:][heading[:-1]] = 0  # a heading stays with what follows it
-    return scores
+    scores[stated] = 1
+    scores[1:][(stated | heading)[:-1]] = 0  # a heading stays with what follows it
+    scores[:1] = 1
+    main = (
+        None if found.main is None else _main_scores(words, sentences, scores, found.main, stated)
+    )
+    return Final(scores, main, np.flatnonzero(heading))
+
+
+def _main_scores(
+    words: Words, sentences: np.ndarray, scores: np.ndarray, main: np.ndarray, stated: np.ndarray
+) -> np.ndarray:
+    """Stated headings outrank the model: the highest kind that comes twice is the main one."""
+    main_scores = np.where(scores > 0, (scores * main).clip(EPSILON, 1 - EPSILON), 0)
+    for depth in range(1, len(groups.HEADINGS) + 1) if stated.sum() > 1 else ():
+        if (top := _inside(words, sentences, groups.HEADINGS[:depth])).sum() > 1:
+            main_scores *= _BELOW_THE_TOP
+            # A run of headings is cut at its first, which need not be its highest.
+            run_starts = np.flatnonzero(stated & ~np.append(False, stated[:-1]))
+            first = run_starts[np.searchsorted(run_starts, np.flatnonzero(top), "right") - 1]
+            main_scores[first] = scores[first]
+            break
+    main_scores[:1] = 1
+    return main_scores

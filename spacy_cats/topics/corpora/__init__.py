@@ -19,6 +19,7 @@ READERS: dict[str, Callable[[CorpusFile], Iterator[Article]]] = {
     "qmsum": json_formats.read_qmsum,
     "dialseg": json_formats.read_dialseg,
     "jsonl": json_formats.read_jsonl,
+    "sections": json_formats.read_jsonl,
 }
 _SUFFIXES = {
     ".md": "markdown",

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.formats.corpus_file import CorpusFile
 from ...core.formats.files import LINE_END
-from .article import Article, Section
+from .article import Article, Section, add_heading
 
 
 def _texts(values: Any) -> list[str]:
@@ -60,20 +60,44 @@ def read_dialseg(file: CorpusFile) -> Iterator[Article]:
         yield Article(str(record.get("dial_id", number)), sections)
 
 
+def _paragraphs(text: str) -> list[str]:
+    return [part for part in re.split(r"\n\s*\n", LINE_END.sub("\n", text)) if part.strip()]
+
+
+def plain_article(name: str, record: dict[str, Any]) -> Article:
+    segments = record["segments"]
+    if isinstance(segments, list):  # `spacy-cats segment` writes objects
+        segments = [s["text"] if isinstance(s, dict) else s for s in segments]
+    sections = [Section(units=_paragraphs(text)) for text in _texts(segments)]
+    return Article(name, sections, paragraphs=True)
+
+
+def _sectioned_article(name: str, record: dict[str, Any]) -> Article:
+    """Here level 1 is a main section. An untitled opening before titled ones is a preface."""
+    given = record["sections"]
+    *titles, title = _texts([each.get("title") or "" for each in (*given, record)])
+    levels = [each.get("level") for each in given]
+    if not all(level is None or (type(level) is int and 0 < level < 100) for level in levels):
+        raise ValueError("a level must be a whole number, and 1 is a main section")
+    sections: list[Section] = []
+    texts = _texts([each["text"] for each in given])
+    for text, level, heading in zip(texts, levels, titles, strict=True):
+        preface = not sections and not heading and any(titles)
+        add_heading(sections, 1 if preface else (level or 1) + 1, " ".join(heading.split()))
+        sections[-1].units += _paragraphs(text)
+    return Article(name, sections, paragraphs=True, levelled=any(levels), title=title)
+
+
 def read_jsonl(file: CorpusFile) -> Iterator[Article]:
+    """A document a line: its segments' texts, or its `sections` with titles and levels."""
+    shape = '["text", ...], {"segments": ["text", ...]} or {"sections": [{"text": "..."}, ...]}'
     for number, line in file.lines():
         if not line.strip():
             continue
         record = file.json(line, number)
         if not isinstance(record, dict):
             record = {"segments": record}
-        with file.expecting('["text", ...] or {"segments": ["text", ...]}', f"line {number}"):
-            segments = record["segments"]
-            if isinstance(segments, list):  # `spacy-cats segment` writes objects
-                segments = [s["text"] if isinstance(s, dict) else s for s in segments]
-            sections = [
-                Section(units=re.split(r"\n\s*\n", LINE_END.sub("\n", text)))
-                for text in _texts(segments)
-            ]
-        name = record.get("id", f"{file.path.name}:{number}")
-        yield Article(str(name), sections, paragraphs=True)
+        read = plain_article if "segments" in record else _sectioned_article
+        with file.expecting(shape, f"line {number}"):
+            article = read(str(record.get("id", f"{file.path.name}:{number}")), record)
+        yield article

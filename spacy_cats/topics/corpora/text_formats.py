@@ -42,9 +42,10 @@ def read_wikiextractor(file: CorpusFile) -> Iterator[Article]:
             yield article
             article = None
         elif not titled:
-            titled = True
+            article.title, titled = html.unescape(line.strip()), True
         elif _is_heading(line.removesuffix(padding)):
-            add_heading(article.sections, 2)
+            title = line.strip().removeprefix("Section::::").removesuffix(".")
+            add_heading(article.sections, 2, html.unescape(title))
         else:
             article.sections[-1].units.append(html.unescape(line))
     if article:
@@ -61,7 +62,7 @@ def read_wiki727k(file: CorpusFile) -> Iterator[Article]:
             add_heading(sections, int(marker[1]))
         elif (sentence := _PLACEHOLDER.sub("", line)).strip():
             sections[-1].units.append(sentence)
-    yield Article(file.path.name, sections)
+    yield Article(file.path.name, sections, levelled=True)
 
 
 def read_klexikon(file: CorpusFile) -> Iterator[Article]:
@@ -71,7 +72,7 @@ def read_klexikon(file: CorpusFile) -> Iterator[Article]:
             add_heading(sections, len(marker[1]))
         elif line.strip():
             sections[-1].units.append(line)
-    yield Article(file.path.name, sections)
+    yield Article(file.path.name, sections, levelled=True)
 
 
 def read_choi(file: CorpusFile) -> Iterator[Article]:
@@ -122,7 +123,7 @@ def read_markdown(file: CorpusFile) -> Iterator[Article]:
     sections = [Section(1)]
     for block in markdown.blocks(file.text):
         if block.label in groups.HEADINGS:
-            add_heading(sections, max(2, int(block.label[1])))
+            add_heading(sections, max(2, int(block.label[1])), markdown.plain_text(block.content))
         elif block.label == markdown.PARAGRAPH:
             sections[-1].units.append(markdown.plain_text(block.content))
-    yield Article(file.path.name, sections, paragraphs=True)
+    yield Article(file.path.name, sections, paragraphs=True, levelled=True)

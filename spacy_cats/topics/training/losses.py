@@ -18,6 +18,12 @@ def segmentation_loss(odds: Tensor, *, labels: Tensor, weights: Tensor) -> Tenso
     )
 
 
+def labelled_loss(odds: Tensor, *, labels: Tensor, weights: Tensor) -> Tensor:
+    """The negative log-likelihood of a row of yes-or-no labels. A label of -1 is not counted."""
+    each = functional.binary_cross_entropy_with_logits(odds, labels.to(odds), reduction="none")
+    return (each * (weights * (labels >= 0)).to(odds)).sum() / len(odds)
+
+
 def coherence_loss(scores: Tensor, *, margin: float) -> Tensor:
     """The paper's hinge. The true snippets' scores come first, then the corrupt ones'."""
     true, corrupt = scores.view(2, -1).softmax(0)

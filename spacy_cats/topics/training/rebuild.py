@@ -11,38 +11,37 @@ from spacy.vocab import Vocab
 
 from ...core import groups
 from ..gold import read_gold
+from ..sentences import BLANK_LINE, LINE, gaps_before
 
 
 class Sentence(NamedTuple):
     orths: list[int]
     spaces: list[bool]  # after each word but the last
-    starts_paragraph: bool
+    gap: int  # before it: SPACE, LINE or BLANK_LINE
 
 
 def take_apart(doc: Doc, segments: Sequence[Span]) -> list[list[Sentence]]:
     """The sentences of each segment."""
-    words, starts, boundaries, _ = read_gold(doc, segments)
-    spaced, breaks = words.spaced.tolist(), (words.line_ends[starts] > 1).tolist()
+    words, starts, boundaries, *_ = read_gold(doc, segments)
+    spaced, gaps = words.spaced.tolist(), gaps_before(words, starts).tolist()
     sentences = [
-        Sentence(words.orths[start:end], spaced[start + 1 : end], opens)
-        for (start, end), opens in zip(
-            pairwise([*starts.tolist(), len(words)]), breaks, strict=True
-        )
+        Sentence(words.orths[start:end], spaced[start + 1 : end], gap)
+        for (start, end), gap in zip(pairwise([*starts.tolist(), len(words)]), gaps, strict=True)
     ]
     bounds = [*np.flatnonzero(boundaries).tolist(), len(sentences)]
     return [sentences[start:end] for start, end in pairwise(bounds)]
 
 
 def put_together(vocab: Vocab, segments: Sequence[Sequence[Sentence]], *, paragraphs: bool) -> Doc:
-    """Joins sentences by one space or, with `paragraphs`, by the blank lines they had."""
-    blank_line = vocab["\n\n"].orth
+    """Joins sentences by one space or, with `paragraphs`, by the line ends they had."""
+    line_ends = {LINE: vocab["\n"].orth, BLANK_LINE: vocab["\n\n"].orth}
     orths: list[int] = []
     spaces: list[bool] = []
     sentence_starts, segment_starts = [], []
     for segment in segments:
         for i, sentence in enumerate(segment):
-            if orths and paragraphs and sentence.starts_paragraph:
-                orths.append(blank_line)
+            if orths and paragraphs and sentence.gap:
+                orths.append(line_ends[sentence.gap])
                 spaces[-1:] = [False, False]
             if i == 0:
                 segment_starts.append(len(orths))

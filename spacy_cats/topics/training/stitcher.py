@@ -11,7 +11,9 @@ from spacy.vocab import Vocab
 from ...core import groups
 from ...core.errors import check_shares
 from ...core.formats.docbins import Augmenter, read_docs
+from ..sentences import BLANK_LINE, SPACE
 from .rebuild import Sentence, put_together, take_apart
+from .reshaping import without_punctuation
 
 Passage = tuple[str, list[Sentence]]  # with the id of the text that it comes from
 
@@ -38,7 +40,7 @@ def make_stitcher(
     `boundary_weight` times in the loss, so that one threshold suits both.
     """
     check_shares(paragraphs=paragraphs, plain=plain, passages_share=passages_share)
-    return _Stitcher(stitched, paragraphs, plain, passages_path, passages_share, boundary_weight)
+    return Stitcher(stitched, paragraphs, plain, passages_path, passages_share, boundary_weight)
 
 
 def _passages(doc: Doc, segments: list[list[Sentence]]) -> list[Passage]:
@@ -55,12 +57,12 @@ def stitch(
         length = rng.randint(_MIN_SENTENCES, min(longest, len(sentences)))
         first = rng.choice([0, rng.randint(0, len(sentences) - length)])
         opening, *rest = sentences[first : first + length]
-        segments.append([opening._replace(starts_paragraph=True), *rest])
+        segments.append([opening._replace(gap=BLANK_LINE), *rest])
     return segments
 
 
 @dataclass
-class _Stitcher:
+class Stitcher:
     stitched: float
     paragraphs: float
     plain: float
@@ -68,10 +70,11 @@ class _Stitcher:
     passages_share: float
     boundary_weight: float
     _others: list[Passage] = field(default_factory=list)
+    _pool: list[Passage] = field(default_factory=list)
+    _due: float = 0.0
 
     def __call__(self, docs: Iterator[Doc], rng: random.Random) -> Iterator[Doc]:
-        pool: list[Passage] = []
-        due = 0.0
+        self._pool, self._due = [], 0.0
         for doc in docs:
             if not (spans := doc.spans.get(groups.SEGMENTS)):
                 yield doc
@@ -81,11 +84,15 @@ class _Stitcher:
                 article = self._build(doc.vocab, segments, rng, self.paragraphs)
                 article.spans[groups.SEGMENTS].attrs["boundary_weight"] = self.boundary_weight
                 yield article
-            pool = pool[-_POOL_SIZE:] + _passages(doc, segments)
-            due += self.stitched
-            while due >= 1 and pool:
-                due -= 1
-                yield self._stitch(doc.vocab, pool, rng)
+            yield from self.after(doc, segments, rng)
+
+    def after(self, doc: Doc, segments: list[list[Sentence]], rng: random.Random) -> Iterator[Doc]:
+        """Adds a document's segments to the pool, and yields the texts that are due."""
+        self._pool = self._pool[-_POOL_SIZE:] + _passages(doc, segments)
+        self._due += self.stitched
+        while self._due >= 1 and self._pool:
+            self._due -= 1
+            yield self._stitch(doc.vocab, self._pool, rng)
 
     def _stitch(self, vocab: Vocab, pool: list[Passage], rng: random.Random) -> Doc:
         if self.passages_path and not self._others:
@@ -107,9 +114,9 @@ class _Stitcher:
                 opens = (
                     rng.random() >= missing
                     if i == 0
-                    else sentence.starts_paragraph or rng.random() < extra
+                    else sentence.gap == BLANK_LINE or rng.random() < extra
                 )
-                segment[i] = sentence._replace(starts_paragraph=opens)
+                segment[i] = sentence._replace(gap=BLANK_LINE if opens else SPACE)
         return self._build(vocab, segments, rng, max(self.paragraphs, 0.5))
 
     def _build(
@@ -120,11 +127,8 @@ class _Stitcher:
         paragraphs: float,
     ) -> Doc:
         if rng.random() < self.plain:
-            segments = [[_plain(vocab, sentence) for sentence in segment] for segment in segments]
+            segments = [
+                [without_punctuation(vocab, sentence) for sentence in segment]
+                for segment in segments
+            ]
         return put_together(vocab, segments, paragraphs=rng.random() < paragraphs)
-
-
-def _plain(vocab: Vocab, sentence: Sentence) -> Sentence:
-    lexemes = map(vocab.__getitem__, sentence.orths)
-    orths = [lexeme.lower for lexeme in lexemes if not lexeme.is_punct] or sentence.orths
-    return sentence._replace(orths=orths, spaces=[True] * (len(orths) - 1))

@@ -1,0 +1,152 @@
+"""A sentence-level transformer that reads a whole document, in time linear in its length."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...core.layers.dropout import FastDropout
+from ...core.layers.windows import overlapping
+from .columns import Columns
+from .transformer import MASKED
+
+START, MAIN, HEADING, COHERENCE = range(4)  # the outputs for a sentence
+
+_STEPS = (-2, -1, 1, 2)  # the neighbours that are mixed into a sentence before any attention
+_COMPARED_WIDTH = 48
+_WINDOW = 4096  # sentences that are held in memory at once
+
+
+def _with_neighbours(blocks: Tensor, padding: float = 0) -> Tensor:
+    """(blocks, size, ...) to (blocks, 3 * size, ...): each block between its neighbours."""
+    edge = torch.full_like(blocks[:1], padding)
+    padded = torch.cat([edge, blocks, edge])
+    return torch.cat([padded[:-2], blocks, padded[2:]], dim=1)
+
+
+class BandLayer(nn.Module):
+    """A transformer layer in which a block of sentences attends to itself and its neighbours."""
+
+    def __init__(self, width: int, *, n_heads: int, hidden_width: int, dropout: float) -> None:
+        super().__init__()
+        self.n_heads = n_heads
+        self.attention_norm = nn.LayerNorm(width)
+        self.query = nn.Linear(width, width)
+        self.key_value = nn.Linear(width, 2 * width)
+        self.output = nn.Linear(width, width)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, hidden_width),
+            nn.ReLU(),
+            nn.Linear(hidden_width, width),
+        )
+        self.dropout = FastDropout(dropout)
+
+    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
+        """x: (blocks, size, width). bias: (blocks, heads, size, 3 * size)."""
+        normed = self.attention_norm(x)
+        query = self.query(normed).unflatten(-1, (self.n_heads, -1)).transpose(1, 2)
+        around = _with_neighbours(self.key_value(normed)).unflatten(-1, (2, self.n_heads, -1))
+        key, value = around.permute(2, 0, 3, 1, 4)
+        mixed = functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+        x = x + self.dropout(self.output(mixed.transpose(1, 2).flatten(2)))
+        return x + self.dropout(self.feed_forward(x))
+
+
+class DocumentTransformer(nn.Module):
+    """Each layer looks `reach` sentences each way, and more keenly at like sentences.
+
+    Documents stand in a row with no padding, and never see each other.
+    """
+
+    def __init__(
+        self,
+        columns: Columns,
+        n_features: int,
+        *,
+        width: int,
+        depth: int,
+        n_heads: int,
+        hidden_width: int,
+        reach: int,
+        dropout: float,
+        input_dropout: float,
+    ) -> None:
+        super().__init__()
+        self.columns, self.reach = columns, reach
+        self.dropout = FastDropout(input_dropout)
+        self.from_vectors = nn.Linear(columns.dense_width, hidden_width + _COMPARED_WIDTH)
+        self.from_features = nn.Linear(n_features, hidden_width)
+        self.narrow = nn.Linear(hidden_width, width)
+        self.from_document = nn.Linear(columns.dense_width, width)
+        self.from_neighbours = nn.Linear(len(_STEPS) * (width + 1), width)
+        # Half of the heads start out looking back and half ahead, some near and some far.
+        steps, heads = torch.arange(-reach, reach + 1), torch.arange(n_heads)[:, None]
+        wrong_side = steps * (heads % 2 * 2 - 1) < 0
+        self.by_distance = nn.Parameter(
+            -(steps.abs() * 0.4 / 8 ** (heads // 2) + 2 * wrong_side) / 5
+        )
+        self.by_cosine = nn.Parameter(torch.zeros(n_heads, 1, 1))
+        self.layers = nn.ModuleList(
+            BandLayer(width, n_heads=n_heads, hidden_width=hidden_width, dropout=dropout)
+            for _ in range(depth)
+        )
+        self.norm = nn.LayerNorm(width)
+        self.outputs = nn.Linear(width, 4)
+        self.outputs.bias.data[[START, HEADING]] = -2.5
+
+    def forward(self, vectors: Tensor, features: Tensor, lengths: Tensor) -> Tensor:
+        """(sentences, 4): the log-odds START, MAIN and HEADING, and a COHERENCE score.
+
+        vectors: (sentences, width). features: (sentences, n_features). lengths: (documents,).
+        """
+        dense, owners = self.columns.dense(vectors), torch.repeat_interleave(lengths)
+        means = dense.new_zeros(len(lengths), dense.shape[1]).index_add(0, owners, dense)
+        documents = self.from_document(self.dropout(means / lengths[:, None]))
+        margin = len(self.layers) * self.reach + max(_STEPS)
+        outputs = []
+        for start, end, low, high in overlapping(0, len(dense), _WINDOW + 2 * margin, margin):
+            part = slice(start, end)
+            read = self._read(dense[part], features[part], owners[part], documents)
+            outputs.append(read[low - start : high - start])
+        return torch.cat(outputs)
+
+    def _read(self, dense: Tensor, features: Tensor, owners: Tensor, documents: Tensor) -> Tensor:
+        hidden, compared = self.from_vectors(self.dropout(dense)).tensor_split(
+            [-_COMPARED_WIDTH], dim=1
+        )
+        x = self.narrow(functional.gelu(hidden + self.from_features(features))).float()
+        x = x + self.from_neighbours(self._neighbours(x, functional.normalize(compared), owners))
+        x = self._blocks(x + documents.index_select(0, owners))
+        bias = self._bias(dense[:, : self.columns.topic].detach(), owners)
+        for layer in self.layers:
+            x = layer(x, bias)
+        return self.outputs(self.norm(x)).flatten(0, 1)[: len(dense)].float()
+
+    def _neighbours(self, x: Tensor, compared: Tensor, owners: Tensor) -> Tensor:
+        """Each sentence's neighbours, and its cosine with each in a learnt space."""
+        margin, parts = max(_STEPS), []
+        xs, others = (functional.pad(each, (0, 0, margin, margin)) for each in (x, compared))
+        padded_owners = functional.pad(owners, (margin, margin), value=-1)
+        for step in _STEPS:
+            moved = slice(margin + step, margin + step + len(x))
+            inside = (padded_owners[moved] == owners)[:, None]
+            cosine = (others[moved] * compared).sum(1, keepdim=True)
+            parts += [xs[moved] * inside, 6 * cosine * inside]
+        return torch.cat(parts, dim=1)
+
+    def _blocks(self, rows: Tensor, padding: float = 0) -> Tensor:
+        padded = functional.pad(rows, (0, 0, 0, -len(rows) % self.reach), value=padding)
+        return padded.unflatten(0, (-1, self.reach))
+
+    def _bias(self, topics: Tensor, owners: Tensor) -> Tensor:
+        topics, owners = self._blocks(topics), self._blocks(owners[:, None], -1)
+        cosines = topics @ _with_neighbours(topics).mT / self.columns.topic
+        keys = torch.arange(3 * self.reach, device=topics.device)
+        steps = keys - keys[: self.reach, None]
+        hidden = (
+            (owners != _with_neighbours(owners, -2).mT) | (steps < 0) | (steps > 2 * self.reach)
+        )
+        # Scaled up so that Adam's small steps can move them far enough.
+        by_distance = 5 * self.by_distance[:, steps.clamp(0, 2 * self.reach)]
+        bias = torch.addcmul(by_distance, 10 * self.by_cosine, cosines[:, None].float())
+        return bias + MASKED * hidden[:, None]

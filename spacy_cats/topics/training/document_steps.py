@@ -1,0 +1,98 @@
+"""Predicting and learning with the model that reads whole documents."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from thinc.api import Model, to_numpy
+
+from ...core.layers.torch_layer import loss_gradient
+from ...core.words import Passages
+from ..gathering import gather
+from ..gold import Gold
+from ..models.document_model import DocumentRegime, Outputs
+from ..models.regime import Scores, Text
+from ..models.snippets import corrupt, slide
+from ..networks.document import COHERENCE, HEADING, MAIN, START
+from .losses import coherence_loss, labelled_loss, neighbour_loss
+
+_MAIN_WEIGHT = 0.5
+_USUAL_LENGTH = 50  # sentences
+
+
+class DocumentSteps:
+    def __init__(self, model: Model, regime: DocumentRegime) -> None:
+        self.model, self.regime = model, regime
+        self.lines, self.coherence = regime.lines, regime.coherence
+
+    def score(self, texts: list[Text]) -> list[Scores]:
+        outputs = to_numpy(self.model.predict(texts).scores).astype(float)
+        found = []
+        for rows in np.split(outputs, np.cumsum([len(text.gaps) for text in texts])[:-1]):
+            chances = (1 + np.tanh(rows / 2)) / 2
+            found.append(
+                Scores(
+                    gather(chances[:, START], self.regime.gather),
+                    chances[:, MAIN],
+                    chances[:, HEADING] if self.lines else None,
+                    float(rows[:, COHERENCE].mean()) if self.coherence else None,
+                )
+            )
+        return found
+
+    def backprop_segmentation(self, texts: list[Text], golds: list[Gold]) -> float:
+        labels = np.concatenate([_labels(gold) for gold in golds])
+        lengths = np.array([len(gold.sentences) for gold in golds])
+        # Each document is scored alike, so a short one's sentences count for more.
+        weights = np.repeat((lengths / _USUAL_LENGTH) ** -0.25, lengths)[:, None] * np.ones(4)
+        weights[:, MAIN] *= _MAIN_WEIGHT
+        favour = np.repeat([gold.boundary_weight for gold in golds], lengths)
+        weights[:, START] *= np.where(labels[:, START] == 1, favour, 1)
+        outputs, backprop = self.model.begin_update(texts)
+        loss, d_scores = loss_gradient(
+            partial(labelled_loss, labels=torch.tensor(labels), weights=torch.tensor(weights)),
+            outputs.scores,
+        )
+        segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
+        _, d_topics = loss_gradient(
+            lambda topics: self.regime.neighbour_weight * neighbour_loss(topics, segments=segments),
+            outputs.topics.copy(),
+        )
+        backprop(Outputs(d_scores, d_topics))
+        return loss
+
+    def backprop_coherence(self, texts: list[Text]) -> float:
+        regime, lengths = self.regime, [len(text.gaps) for text in texts]
+        snippets, owners = slide(lengths, regime.snippet_size, regime.snippet_size)
+        corrupted = corrupt(snippets, owners, lengths, p1=regime.p1, p2=regime.p2)
+        changed = np.random.permutation(np.flatnonzero((corrupted != snippets).any(axis=1)))
+        if not len(chosen := changed[: max(1, round(len(snippets) * regime.coherence_share))]):
+            return 0.0
+        firsts, pairs = np.cumsum([0, *lengths]), []
+        for table in (snippets, corrupted):
+            for i in chosen:
+                (words, ranges), gaps = texts[owners[i]]
+                true, order = (t[i][t[i] >= 0] - firsts[owners[i]] for t in (snippets, table))
+                # The gaps stay in place, so they cannot give the corrupt one away.
+                pairs.append(Text(Passages(words, [ranges[j] for j in order]), gaps[true]))
+        outputs, backprop = self.model.begin_update(pairs)
+
+        def loss_of(scores: torch.Tensor) -> torch.Tensor:
+            parts = scores[:, COHERENCE].split([len(pair.gaps) for pair in pairs])
+            return coherence_loss(torch.stack([p.mean() for p in parts]), margin=regime.margin)
+
+        loss, gradient = loss_gradient(loss_of, outputs.scores)
+        backprop(Outputs(gradient * regime.coherence_weight, None))  # type: ignore[arg-type]
+        return loss
+
+
+def _labels(gold: Gold) -> np.ndarray:
+    """(sentences, 4), with -1 for what is not known."""
+    labels = np.full((len(gold.sentences), 4), -1)
+    # A document's first sentence starts a main section by definition, and teaches nothing.
+    labels[1:, START] = gold.boundaries[1:]
+    if gold.main is not None:
+        labels[1:, MAIN] = np.where(gold.boundaries, gold.main, -1)[1:]
+    if gold.headings is not None:
+        labels[:, HEADING] = gold.headings
+    return labels

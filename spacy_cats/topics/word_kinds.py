@@ -1,0 +1,70 @@
+"""What a word's spelling says about the ends of sentences and lines, as bit flags."""
+
+import re
+
+import numpy as np
+from spacy.pipeline import Sentencizer
+
+from ..core.words import TypeCache, Words
+
+STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
+DOTTED, SHORTENED, BULLET, NUMBER, PAUSE, BRIEF = 64, 128, 256, 512, 1024, 2048
+CAPITALS, DIGIT, FUNCTION, RULE, NUMBERING = 4096, 8192, 16384, 32768, 65536
+
+_STOPS = "".join(Sentencizer.default_punct_chars)
+_CLOSERS = "\"')]}’”»“›」』）】》*_"
+# Shortened words that spaCy's tokenizers part from their full stop.
+_SHORTENED = re.compile(
+    "al|approx|art|bzw|ca|capt|cf|ch|col|dept|dr|ed|eds|eq|est|etc|fig|figs|fr|ft|gen|"
+    "hon|jr|lb|lbs|lt|maj|min|mr|mrs|ms|no|nos|nr|op|oz|pp|prof|ref|rev|sec|sgt|sr|"
+    "st|tbsp|tsp|viz|vol|vols|vs"
+)
+_LEADS_ON = {"e.g.", "i.e.", "v.", "vs.", "Mr.", "Mrs.", "Ms.", "Dr.", "St."}
+# No English sentence ends in one of these.
+_FUNCTION_WORDS = frozenset(
+    "a an and as at by for from in into its of or than that the their to which with".split()
+)
+_NUMBERING = re.compile(r"(\d{1,3}(\.\d{1,3})*|[IVXL]{1,6}|[A-Z])\.?")
+
+
+def _kind(word: str) -> int:
+    core = word.rstrip(_CLOSERS)
+    kind = LOWER * word[0].islower() | UPPER * word[0].isupper()
+    if not core:
+        kind |= CLOSER
+    elif core[-1] in _STOPS and not core[-1].isascii():
+        kind |= STOP | WIDE_STOP
+    elif (
+        core[-1] in "!?"
+        or not core.strip(".…")
+        or (core[-1] == "." and core != word)
+        or re.fullmatch(r"[^.]{2,}[A-Z]\.", word)  # "GmbH.", which spaCy leaves whole
+    ):
+        kind |= STOP
+    elif core[-1] == "." and word not in _LEADS_ON:
+        kind |= DOTTED
+    return (
+        kind
+        | COMMA * (word in ",;:，；：、،")
+        | SHORTENED * bool(_SHORTENED.fullmatch(word.lower()))
+        | BULLET * (word in "-*+•‣◦")
+        | NUMBER * (len(word) < 3 and word.isdigit())
+        | PAUSE * (word in ":)-–—")
+        | BRIEF * (len(word) < 4)
+        | CAPITALS * (len(word) > 1 and word.isupper())
+        | DIGIT * word[0].isdigit()
+        | FUNCTION * (word in _FUNCTION_WORDS)
+        | RULE * (not word.strip("=-~^*#_+\"'`─━═"))
+        | NUMBERING * bool(_NUMBERING.fullmatch(word))
+    )
+
+
+def _kinds_of(words: list[str]) -> list[int]:
+    return [_kind(word) for word in words]
+
+
+_kinds = TypeCache(_kinds_of)
+
+
+def word_kinds(words: Words) -> np.ndarray:
+    return words.per_word(_kinds)
