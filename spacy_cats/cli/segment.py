@@ -9,7 +9,8 @@ from tqdm import tqdm
 from ..core import groups
 from ..core.errors import CatsError
 from ..documents.chunking.chunks import check_limits
-from ..documents.outline.chapter_formats import WRITERS, YOUTUBE_MIN_DURATION
+from ..documents.outline.chapter_formats import WRITERS
+from ..documents.reading import formats
 from .options import Encoding, Lang, report
 from .pipelines import MODEL_HELP
 from .segment_inputs import STDIN, check_output, jobs
@@ -17,8 +18,10 @@ from .segment_outputs import destination
 from .segment_pool import results
 from .segment_worker import Settings
 
-Format = Literal["text", "jsonl", "html", "spacy", "edus", "youtube", "vtt", "json"]
-InputFormat = Literal["text", "markdown", "srt", "vtt", "whisper", "jsonl"]
+Format = Literal[
+    "text", "jsonl", "outline", "markdown", "html", "spacy", "edus", "rs3", "youtube", "vtt", "json"
+]
+InputFormat = Literal[formats.Format, "jsonl"]
 
 
 def segment(
@@ -65,8 +68,14 @@ def segment(
     ] = None,
     encoding: Encoding = None,
     workers: Annotated[int, typer.Option(min=1, help="Processes, up to the number of cores.")] = 1,
+    level: Annotated[
+        int | None, typer.Option(min=1, max=2, help="1: main sections only. 2: all sections.")
+    ] = None,
+    context: Annotated[
+        bool, typer.Option("--context", help="Give each chunk its titles, to embed before it.")
+    ] = False,
 ) -> None:
-    """Cut texts into topics, chunks, chapters or discourse units."""
+    """Cut texts into topics, chunks, outlines, chapters or discourse units."""
     if not inputs and sys.stdin.isatty():
         raise CatsError("There is no input. Name a file or a folder, or pipe a text in.")
     inputs = inputs or [Path(STDIN)]
@@ -77,15 +86,15 @@ def segment(
             raise CatsError(
                 f"--format {format} shows no chunks. Use text or jsonl with --max-size."
             )
-    elif overlap or min_size or tokenizer:
-        raise CatsError("--overlap, --min-size and --tokenizer are for chunks. Add --max-size.")
+    elif overlap or min_size or tokenizer or context:
+        raise CatsError(
+            "--overlap, --min-size, --tokenizer and --context are for chunks. Add --max-size."
+        )
     if min_duration is not None and format not in WRITERS:
         raise CatsError(f"--min-duration is for chapters. Add --format {' or '.join(WRITERS)}.")
-    if format == "youtube" and min_duration is None:
-        min_duration = YOUTUBE_MIN_DURATION
     wanted = {
         groups.SEGMENTS: True,
-        groups.EDUS: edus or format == "edus",
+        groups.EDUS: edus or format in ("edus", "rs3"),
         groups.CONNECTIVES: connectives,
     }
     settings = Settings(
@@ -104,6 +113,8 @@ def segment(
         overlap=overlap,
         min_size=min_size,
         min_duration=min_duration,
+        level=level,
+        context=context,
     )
     todo = jobs(
         inputs,
@@ -113,7 +124,10 @@ def segment(
         output=output,
     )
     n_done = n_failed = 0
-    with destination(output, format) as write, closing(results(todo, settings, workers)) as done:
+    with (
+        destination(output, format, inputs) as write,
+        closing(results(todo, settings, workers)) as done,
+    ):
         quiet = output is None and sys.stdout.isatty() or None
         for result in tqdm(done, unit="doc", delay=2, disable=quiet):
             if result.error:
@@ -122,6 +136,8 @@ def segment(
             else:
                 write(result.name, result.data)
                 n_done += 1
+                if result.warning:
+                    report(f"Warning: {result.name}: {result.warning}")
         if n_failed and not n_done:
             raise typer.Exit(1)  # from inside, so that an earlier output file stays
     if n_failed:

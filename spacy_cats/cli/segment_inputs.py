@@ -1,6 +1,7 @@
 """Streams what `segment` was given, as small jobs that any process can read."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,9 +14,17 @@ from ..core.errors import CatsError
 from ..core.formats.files import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
 from ..core.formats.output import is_stream
 from ..documents.reading.read import MAX_BYTES
-from ..documents.records import read_records
+from ..documents.records import SUFFIXES, read_records
+from .options import report
 
 STDIN = "-"
+# What lies about in a folder of documents: pictures, sound, film, a web page's parts, programs,
+# and the files that Windows and Office leave behind.
+_NO_DOCUMENT = re.compile(
+    r"(?i).*\.(?:png|jpe?g|gif|bmp|ico|svg|webp|avif|heic|tiff?|psd|mp[34]|m4[av]|wav|ogg|opus|flac|"
+    r"mov|avi|mkv|webm|css|js|woff2?|[ot]tf|eot|exe|dll|so|pyc|lnk)|~\$.*|thumbs\.db|desktop\.ini"
+)
+_MAX_NAMED = 10
 
 
 @dataclass
@@ -69,11 +78,11 @@ def jobs(
         if given.is_dir() and str(given) != STDIN:
             paths = _files(given, output)
             if not paths:
-                yield Job(str(given), error=f"{given} holds no files.")
+                yield Job(str(given), error=f"{given} holds no documents.")
         for path in paths:
             piped = str(path) == STDIN
             name = "stdin" if piped else str(path)
-            by_name = text_field if piped else format_suffix(path) in (".jsonl", ".ndjson")
+            by_name = text_field if piped else format_suffix(path) in SUFFIXES
             try:
                 if not piped and not path.exists():
                     raise CatsError(f"{path} does not exist.")
@@ -95,5 +104,8 @@ def _files(folder: Path, output: Path | None) -> list[Path]:
     """Results that are written inside the folder are not read again."""
     paths = [path for path in visible_files(folder) if not _is_open_as(path, sys.stdout)]
     if output and output.is_dir() and output.resolve().is_relative_to(folder.resolve()):
-        return [path for path in paths if not path.resolve().is_relative_to(output.resolve())]
-    return paths
+        paths = [path for path in paths if not path.resolve().is_relative_to(output.resolve())]
+    if names := [path.name for path in paths if _NO_DOCUMENT.fullmatch(path.name)]:
+        more = f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
+        report(f"Passed over in {folder}, as no documents: {', '.join(names[:_MAX_NAMED])}{more}.")
+    return [path for path in paths if not _NO_DOCUMENT.fullmatch(path.name)]

@@ -1,4 +1,4 @@
-"""What `segment` writes for one Doc, and where it goes."""
+"""Where the results of `segment` go."""
 
 import json
 import sys
@@ -10,51 +10,25 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..core import groups
 from ..core.errors import CatsError
 from ..core.formats.docbins import write_docs
-from ..core.formats.files import LINE_END
 from ..core.formats.output import is_stream, whole_or_nothing
-from ..documents.chunking.chunks import Chunk
-from ..documents.outline.keywords import keywords, terms
 from .options import file_name, printable
 
 # The formats that hold one document a file, with its suffix.
 SUFFIXES = {
     "text": ".txt",
+    "outline": ".md",
+    "markdown": ".md",
     "html": ".html",
     "edus": ".edus",
+    "rs3": ".rs3",
     "youtube": ".txt",
     "vtt": ".vtt",
     "json": ".json",
 }
-_SINGLE = ("html", "vtt")  # two of these in a row are no valid file
-
-
-def as_text(doc: Doc, name: str, chunks: list[Chunk] | None) -> str:
-    """EDUs are parted by a bar, and connectives stand in braces."""
-    if chunks is None:
-        segments = doc.spans[groups.SEGMENTS]
-        titles = keywords([terms(span) for span in segments])
-        parts = [
-            (", ".join(words), span.start_char, span.end_char)
-            for words, span in zip(titles, segments, strict=True)
-        ]
-    else:
-        parts = [
-            (" > ".join([*c.headings, f"size {c.size}"]), c.start_char, c.end_char) for c in chunks
-        ]
-    characters = list(doc.text)
-    for span in doc.spans.get(groups.CONNECTIVES, ()):
-        characters[span.start_char] = "{" + characters[span.start_char]
-        characters[span.end_char - 1] += "}"
-    for span in doc.spans.get(groups.EDUS, ()):
-        characters[span.start_char] = "| " + characters[span.start_char]
-    blocks = [
-        f"--- {number}/{len(parts)}: {title}\n{''.join(characters[start:end]).strip()}\n"
-        for number, (title, start, end) in enumerate(parts, start=1)
-    ]
-    return printable(LINE_END.sub("\n", "\n".join([f"=== {name}\n", *blocks, ""])))
+_SINGLE = ("html", "vtt", "rs3")  # two of these in a row are no valid file
+_NAMED = ("outline", "markdown")  # in a row of several, each stands under its name
 
 
 def as_docbin(doc: Doc, fields: dict[str, Any]) -> bytes:
@@ -67,7 +41,9 @@ def _is_folder(output: Path) -> bool:
 
 
 @contextmanager
-def destination(output: Path | None, format: str) -> Iterator[Callable[[str, bytes], None]]:
+def destination(
+    output: Path | None, format: str, inputs: list[Path]
+) -> Iterator[Callable[[str, bytes], None]]:
     """Yields a function that takes a document's name and its result."""
     with ExitStack() as stack:
         if format == "spacy":
@@ -93,12 +69,15 @@ def destination(output: Path | None, format: str) -> Iterator[Callable[[str, byt
             if output and not is_stream(output):
                 output = stack.enter_context(whole_or_nothing(output))
             stream = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
-            written = False
+            written, lone = False, [str(inputs[0])] * (len(inputs) == 1)
 
             def write(name: str, data: bytes) -> None:
                 nonlocal written
                 if written and format in _SINGLE:
                     raise CatsError(f"--format {format} takes one document. Add --output FOLDER.")
+                if format in _NAMED and name not in ("stdin", *lone):
+                    title = " ".join(printable(name).replace("`", "'").split())
+                    data = f"`{title}`\n\n".encode(errors="replace") + data + b"\n"
                 stream.write(data)
                 stream.flush()
                 written = True

@@ -9,16 +9,21 @@ from spacy.tokens import Doc
 
 from ..core import groups
 from ..core.errors import CatsError
+from ..core.formats.files import format_suffix
 from ..documents.chaptering import chapters
 from ..documents.chunking.chunks import chunk
-from ..documents.outline.chapter_formats import WRITERS
+from ..documents.outline.chapter_formats import WRITERS, youtube_chapters
+from ..documents.outline.section_formats import to_markdown, to_outline
+from ..documents.outline.sections import outline
+from ..documents.reading.formats import SUFFIXES
 from ..documents.reading.read import read
 from ..documents.records import json_line, results_of
 from ..documents.viewer.page import render
-from ..edus.corpora.rst import edu_lines
-from . import segment_outputs as outputs
+from ..edus.corpora.rst import as_rs3, edu_lines
 from .pipelines import add_missing, load_pipeline, own_pipes
 from .segment_inputs import Job
+from .segment_outputs import as_docbin
+from .segment_text import as_text, for_terminal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,12 +43,15 @@ class Settings:
     overlap: int
     min_size: int
     min_duration: float | None
+    level: int | None
+    context: bool
 
 
 class Result(NamedTuple):
     name: str
     data: bytes = b""
     error: str | None = None
+    warning: str | None = None
 
 
 class Worker:
@@ -57,9 +65,8 @@ class Worker:
                 self.nlp.disable_pipe(name)
             pipe.spans_key = pipe.task
         (topics,) = own_pipes(self.nlp, groups.SEGMENTS).values()
-        counts = {
-            key: getattr(settings, key) for key in ("n_segments", "min_sentences", "max_sentences")
-        }
+        keys = ("n_segments", "min_sentences", "max_sentences", "level")
+        counts = {key: getattr(settings, key) for key in keys}
         if settings.threshold is not None:
             topics.chosen_threshold, topics.cuts = (
                 settings.threshold,
@@ -92,14 +99,14 @@ class Worker:
 
     def _read(self, job: Job) -> Doc | Result:
         source: Any = job.content
-        format = self.settings.input_format
+        format = None if self.settings.input_format == "jsonl" else self.settings.input_format
         if job.error:
             return Result(job.name, error=job.error)
+        plain = SUFFIXES.get(format_suffix(job.name), "text") == "text"
+        if format is None and plain and self.settings.format in WRITERS:
+            format = "transcript"
         if isinstance(source, str):
-            source, format = (
-                io.StringIO(source),
-                "text" if format in (None, "jsonl") else format,
-            )
+            source, format = io.StringIO(source), format or "text"
         elif not isinstance(source, Path):
             source = io.BytesIO(source)
         try:
@@ -108,28 +115,42 @@ class Worker:
             return _failure(job, error)
 
     def _write(self, job: Job, doc: Doc) -> Result:
+        s, warning = self.settings, None
+        data: str | bytes
         try:
-            data = self._format(job, doc)
+            if s.format == "youtube":
+                found, warning = youtube_chapters(doc, s.n_segments, s.min_duration)
+                data = for_terminal(WRITERS[s.format](found))
+            else:
+                data = self._format(job, doc)
         except CatsError as error:
             return _failure(job, error)
-        return Result(job.name, data if isinstance(data, bytes) else data.encode(errors="replace"))
+        data = data if isinstance(data, bytes) else data.encode(errors="replace")
+        return Result(job.name, data, warning=warning)
 
     def _format(self, job: Job, doc: Doc) -> str | bytes:
         s = self.settings
         if s.format in WRITERS:
             return WRITERS[s.format](chapters(doc, n=s.n_segments, min_duration=s.min_duration))
+        if s.format == "outline":
+            return for_terminal(to_outline(outline(doc)))
+        if s.format == "markdown":
+            return for_terminal(to_markdown(doc, outline(doc)))
+        if s.format == "rs3":
+            return as_rs3(doc)
         if s.format == "html":
             return render(doc, title=Path(job.name).name)
         if s.format == "spacy":
-            return outputs.as_docbin(doc, job.fields)
+            return as_docbin(doc, job.fields)
         if s.format == "edus":
             return edu_lines(span.text for span in doc.spans[groups.EDUS])
         chunks = None
         if s.max_size:
-            chunks = chunk(doc, s.max_size, size=self.size, overlap=s.overlap, min_size=s.min_size)
+            options = {key: getattr(s, key) for key in ("overlap", "min_size", "context")}
+            chunks = chunk(doc, s.max_size, size=self.size, **options)
         if s.format == "jsonl":
             return json_line(job.fields, results_of(doc, chunks))
-        return outputs.as_text(doc, job.name, chunks)
+        return as_text(doc, job.name, chunks)
 
 
 def _failure(job: Job, error: object) -> Result:

@@ -11,8 +11,10 @@ from spacy.tokens import Doc, Span
 from ..core import groups
 from ..core.errors import CatsError
 from .chunking.chunks import Chunk
+from .outline.titles import Titles
 from .reading.read import MAX_BYTES
 
+SUFFIXES = (".jsonl", ".ndjson")
 # JSON allows these raw, but terminals obey some and `splitlines` breaks at others.
 _ESCAPES = {code: f"\\u{code:04x}" for code in [*range(0x7F, 0xA0), 0x2028, 0x2029]}
 _MAX_DEPTH = 200  # much deeper, and a record cannot be pickled for a worker
@@ -85,9 +87,11 @@ def results_of(doc: Doc, chunks: list[Chunk] | None = None) -> dict[str, Any]:
     if groups.SEGMENTS in doc.spans:
         sentences = groups.scored_sentences(doc)
         scores = dict(zip((s.start for s in sentences), sentences.attrs["scores"], strict=True))
+        segments = list(doc.spans[groups.SEGMENTS])
         found[groups.SEGMENTS] = [
-            _place(span, span.text_with_ws) | {"score": round(scores[span.start], 4)}
-            for span in doc.spans[groups.SEGMENTS]
+            _place(span, span.text_with_ws)
+            | {"score": round(scores[span.start], 4), "title": title}
+            for span, title in zip(segments, Titles(doc).of(segments), strict=True)
         ]
     if groups.EDUS in doc.spans:
         found[groups.EDUS] = [_place(span, span.text_with_ws) for span in doc.spans[groups.EDUS]]

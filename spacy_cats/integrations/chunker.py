@@ -1,6 +1,8 @@
 """What the adapters share: from a string to its chunks."""
 
+import hashlib
 import io
+import string
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -8,8 +10,19 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from ..documents.chunking.chunks import Chunk, chunk
+from ..core import groups
+from ..documents.chunking.chunks import Chunk, chunks_of
+from ..documents.chunking.measures import as_measure
+from ..documents.chunking.source import Source
 from ..documents.reading.read import read
+
+_PROBES = [
+    "Bread needs flour, water and time. Knead the dough well.\n\nJupiter's moons were seen in "
+    "1610. Unbelievably, ONE of them (Europa) hides an ocean!  We'd like to go there.",
+    "Größe, naïveté, 今天下雨, привет, مرحبا 🙂",
+    *(f"{character * 3} a{character}b" for character in string.printable),
+    "word " * 300,
+]
 
 
 @cache
@@ -19,10 +32,27 @@ def default_pipeline() -> Language:
     return nlp
 
 
-def chunk_text(text: str, nlp: Language | None, format: str, **limits: Any) -> list[Chunk]:
+def chunk_text(text: str, nlp: Language | None, format: str, **settings: Any) -> list[Chunk]:
     """Offsets index `text`. Chunks of whitespace alone are of no use to an index."""
     nlp = nlp or default_pipeline()
     # These would be dropped or refused. Spaces in their place keep the offsets right.
     blanked = text.replace("\ufeff", " ").replace("\0", " ")
-    chunks = chunk(nlp(read(io.StringIO(blanked), nlp, format=format)), **limits)
+    doc = nlp(read(io.StringIO(blanked), nlp, format=format))
+    chunks = chunks_of(Source(doc, groups.SEGMENTS), **settings)
     return [replace(c, text=text[c.start_char : c.end_char]) for c in chunks if c.text.strip()]
+
+
+def fingerprint(size: Any, nlp: Language | None) -> str:
+    """Tells measures and pipelines apart by what they do, since a name says too little."""
+    nlp, tokenizer = nlp or default_pipeline(), getattr(size, "backend_tokenizer", size)
+    doc = nlp(_PROBES[0])
+    sentences = groups.scored_sentences(doc).attrs
+    seen = [
+        list(map(as_measure(size), _PROBES)),
+        tokenizer.to_str() if hasattr(tokenizer, "to_str") else None,
+        nlp.config.to_str(),
+        sentences["settings"],
+        [f"{score:.3g}" for score in sentences["scores"]],
+        [(key, [span.start for span in spans]) for key, spans in doc.spans.items()],
+    ]
+    return hashlib.sha256(repr(seen).encode()).hexdigest()

@@ -9,19 +9,21 @@ from typing import Any, Literal
 
 import pyarrow as pa
 import ray.data
+from pyarrow.fs import FileSelector, FileSystem
 from ray.data.datasource import BlockBasedFileDatasink
 from spacy.language import Language
 
 from ..core import groups
 from ..core.errors import CatsError, check_sizes
+from ..core.formats.files import format_suffix
 from ..documents.reading.read import read
-from ..documents.records import Record, as_record, json_line, read_records, results_of
+from ..documents.records import SUFFIXES, Record, as_record, json_line, read_records, results_of
 from .chunker import default_pipeline
 
 _BATCH_RECORDS = 128
 _PLACE = {"text": pa.string(), "start_char": pa.int64(), "end_char": pa.int64()}
 _COLUMNS = {
-    groups.SEGMENTS: pa.list_(pa.struct(_PLACE | {"score": pa.float64()})),
+    groups.SEGMENTS: pa.list_(pa.struct(_PLACE | {"score": pa.float64(), "title": pa.string()})),
     groups.EDUS: pa.list_(pa.struct(_PLACE)),
     groups.CONNECTIVES: pa.list_(pa.struct(_PLACE)),
     "error": pa.string(),
@@ -45,6 +47,7 @@ def segment_corpus(
     check_sizes(workers=workers)
     if format not in ("jsonl", "parquet"):
         raise CatsError(f"format is {format!r}, but must be 'jsonl' or 'parquet'.")
+    _check_unused(str(target), format)
     nlp = nlp or default_pipeline()
     options: dict[str, Any] = {
         "fn_constructor_args": [nlp, text_field, list(results_of(nlp("Load the models.")))],
@@ -57,12 +60,34 @@ def segment_corpus(
         ray.data.read_parquet(str(source)).map_batches(_Rows, **options).write_parquet(str(target))
     else:
         files = ray.data.read_binary_files(str(source), include_paths=True)
-        lines = files.flat_map(partial(_split, text_field)).map_batches(_Lines, **options)
+        lines = files.flat_map(partial(_split, str(source), text_field)).map_batches(
+            _Lines, **options
+        )
         lines.write_datasink(_LineSink(str(target), file_format="jsonl"))
 
 
-def _split(text_field: str, file: dict[str, Any]) -> Iterator[dict[str, bytes]]:
+def _check_unused(target: str, format: str) -> None:
+    target = target.removeprefix("local://")
+    system, path = FileSystem.from_uri(target if "://" in target else Path(target).absolute())
+    for file in system.get_file_info(FileSelector(path, allow_not_found=True)):
+        if file.extension == format:
+            raise CatsError(
+                f"{target} already holds {file.base_name}, and another run would add its records "
+                "to those. Name a new folder, or empty this one."
+            )
+
+
+def _holds_records(file: dict[str, Any]) -> bool:
+    """By its name, or by a first line that is a whole JSON object."""
+    line = file["bytes"].partition(b"\n")[0].strip(b"\xef\xbb\xbf\xff\xfe\0\t\r ")
+    return format_suffix(file["path"]) in SUFFIXES or line[:1] + line[-1:] == b"{}"
+
+
+def _split(source: str, text_field: str, file: dict[str, Any]) -> Iterator[dict[str, bytes]]:
     """Records travel whole, since their fields need not fit one Arrow schema."""
+    if Path(file["path"]).name != Path(source).name and not _holds_records(file):
+        logging.getLogger("spacy_cats").warning(f"{file['path']} is no JSONL file: passed over.")
+        return
     try:
         for record in read_records(io.BytesIO(file["bytes"]), file["path"], text_field):
             yield {"record": ray.cloudpickle.dumps(record)}

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from spacy.tokens import DocBin
@@ -23,7 +24,7 @@ def test_jsonl_keeps_order_and_fields(run, write, sample):
     options = ["--format", "jsonl", "--text-field", "body", "--edus", "--max-size", 100]
     first, second = records(run("segment", path, *options).stdout)
     assert (first["id"], first["input_segments"], second["segments"]) == (1, 7, [])
-    assert list(first["segments"][1]) == ["text", "start_char", "end_char", "score"]
+    assert list(first["segments"][1]) == ["text", "start_char", "end_char", "score", "title"]
     for key in ("segments", "edus", "chunks"):
         assert "".join(part["text"] for part in first[key]) == sample
         assert all(sample[p["start_char"] : p["end_char"]] == p["text"] for p in first[key])
@@ -78,4 +79,49 @@ def test_other_formats(run, write, sample, blank, topics, tmp_path):
         "We left early\nbecause it rained.\n"
     )
     listed = run("segment", write("a.srt", SRT), "--format", "youtube", "--n-segments", 2).stdout
-    assert listed == "0:00 Knead, dough\n1:05 Planets, orbit\n"
+    assert [line.split()[0] for line in listed.splitlines()] == ["0:00", "1:05"]
+
+
+GUIDE = "# Guide\n\n## Beans\n\nSow them in May. Water them well.\n\n## Moon\n\nIt is far away.\n"
+TALK = "[00:00:03] Ana: Knead the dough.\n[00:01:05] Bo: Planets orbit the sun.\n"
+
+
+def test_a_mixed_folder(run, write, tmp_path):
+    for name in ("logo.png", "~$draft.docx", "site/style.css", "Thumbs.db"):
+        write(f"in/{name}", b"\0\1")
+    write("in/a.md", GUIDE)
+    write("in/b.srt", SRT)
+    write("in/c.html", "<title>Site</title><script>let x;</script><h2>Rent</h2><p>It is due.</p>")
+    done = run("segment", tmp_path / "in", "--max-size", 256, "--context", "--format", "jsonl")
+    guide, talk, page = records(done.stdout)
+    assert done.exit_code == 0 and "logo.png" in done.stderr
+    assert [each["context"] for each in guide["chunks"]] == ["Guide > Beans\n", "Guide > Moon\n"]
+    assert [each["title"] for each in guide["segments"]][-1] == "Moon"
+    assert (talk["chunks"][0]["start"], talk["chunks"][-1]["end"]) == (3, 90)
+    text, (only,) = "".join(each["text"] for each in page["segments"]), page["chunks"]
+    assert text[only["start_char"] : only["end_char"]] == only["text"] and "let x" not in text
+    assert only["context"] == "Site > Rent\n"
+
+
+def test_chapters_read_plain_lines_and_say_what_youtube_needs(run, write):
+    done = run("segment", write("talk.txt", TALK), "--format", "youtube")
+    assert done.exit_code == 0 and done.stdout.startswith("0:00 ")
+    assert "fewer than three" in done.stderr
+    shown = run("segment", "--input-format", "transcript", "--max-size", 25, input=TALK).stdout
+    assert "0:03 to 1:05, Ana\nKnead the dough.\n" in shown
+
+
+def test_outlines_markdown_and_rs3(run, write):
+    a, b = write("a.md", GUIDE), write("b.md", "# Other\n\nA bell\a rings.\n")
+    assert run("segment", a, "--format", "outline").stdout == "- Guide\n  - Beans\n  - Moon\n"
+    assert run("segment", a, "--format", "markdown").stdout == GUIDE
+    both = run("segment", a, b, "--format", "markdown").stdout
+    assert f"`{a}`" in both and f"`{b}`" in both and "\a" not in both
+    tree = ElementTree.fromstring(run("segment", "--format", "rs3", input="A < B.").stdout_bytes)
+    assert " ".join(each.text for each in tree.iter("segment")) == "A < B."
+
+
+def test_the_level_reaches_the_pipe(run, blank, tmp_path):
+    run("segment", "--level", 1, "--format", "spacy", "-o", tmp_path / "a.spacy", input="Hi.")
+    (doc,) = DocBin().from_disk(tmp_path / "a.spacy").get_docs(blank.vocab)
+    assert doc.spans["segments_sentences"].attrs["settings"]["level"] == 1

@@ -8,6 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 import spacy
 
+from spacy_cats.core.errors import CatsError
+
 KEYS = ("segments", "edus", "connectives")
 
 
@@ -47,7 +49,12 @@ def test_jsonl(segment_corpus, full, texts, write, tmp_path):
     lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in records]
     write("in/a.jsonl", "".join([*lines[:2], "{broken\n", '{"id": 9}\n']).encode() + b'"\xff"\n')
     write("in/b.jsonl", "".join(lines[2:]).encode("utf-16"))
+    write("in/README.md", "# Posts\n\nOne a line.\n")
+    write("in/info.json", '{\n  "rows": 4\n}\n')
+    (tmp_path / "in/b.jsonl").rename(tmp_path / "in/part-00000")
     segment_corpus(tmp_path / "in", tmp_path / "out", full, text_field="body", workers=1)
+    with pytest.raises(CatsError, match="already holds"):
+        segment_corpus(tmp_path / "in", tmp_path / "out", full, text_field="body", workers=1)
     written = [path.read_text("utf-8") for path in (tmp_path / "out").glob("*.jsonl")]
     rows = list(map(json.loads, "".join(written).splitlines()))
     assert_like_pipe([row for row in rows if not row["error"]], full, texts)
@@ -74,6 +81,8 @@ def test_parquet(segment_corpus, full, texts, tmp_path):
     pq.write_table(table, tmp_path / "in.parquet")
     options = {"format": "parquet", "text_field": "body", "workers": 1}
     segment_corpus(tmp_path / "in.parquet", tmp_path / "out", full, **options)
+    with pytest.raises(CatsError, match="already holds"):
+        segment_corpus(tmp_path / "in.parquet", tmp_path / "out", full, **options)
     rows = pq.read_table(tmp_path / "out").to_pylist()
     assert_like_pipe([row for row in rows if not row["error"]], full, texts)
     assert sorted(row["input_edus"] for row in rows if row["error"]) == [4, 5]

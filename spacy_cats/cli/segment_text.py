@@ -1,0 +1,47 @@
+"""What `segment` shows of a Doc in a terminal."""
+
+from spacy.tokens import Doc
+
+from ..core import groups
+from ..core.formats.files import LINE_END
+from ..documents.chunking.chunks import Chunk
+from ..documents.chunking.labels import SEPARATOR
+from ..documents.outline.times import clock, times_at
+from ..documents.outline.titles import Titles
+from .options import printable
+
+
+def for_terminal(text: str) -> str:
+    return printable(LINE_END.sub("\n", text))
+
+
+def as_text(doc: Doc, name: str, chunks: list[Chunk] | None) -> str:
+    """EDUs are parted by a bar, and connectives stand in braces."""
+    if chunks is None:
+        segments = list(doc.spans[groups.SEGMENTS])
+        times = times_at(doc, [span.start for span in segments])
+        parts = [
+            (title if time is None else f"{clock(time)} {title}", span.start_char, span.end_char)
+            for span, title, time in zip(segments, Titles(doc).of(segments), times, strict=True)
+        ]
+    else:
+        parts = [(_label(chunk), chunk.start_char, chunk.end_char) for chunk in chunks]
+    characters = list(doc.text)
+    for span in doc.spans.get(groups.CONNECTIVES, ()):
+        characters[span.start_char] = "{" + characters[span.start_char]
+        characters[span.end_char - 1] += "}"
+    for span in doc.spans.get(groups.EDUS, ()):
+        characters[span.start_char] = "| " + characters[span.start_char]
+    blocks = [
+        f"--- {number}/{len(parts)}: {title}\n{''.join(characters[start:end]).strip()}\n"
+        for number, (title, start, end) in enumerate(parts, start=1)
+    ]
+    return for_terminal("\n".join([f"=== {name}\n", *blocks, ""]))
+
+
+def _label(chunk: Chunk) -> str:
+    facts = [SEPARATOR.join([*chunk.headings, f"size {chunk.size}"])]
+    if chunk.start is not None and chunk.end is not None:
+        facts += [f"{clock(chunk.start)} to {clock(chunk.end)}", *chunk.speakers]
+    facts += [f"page {page}" for page in chunk.pages]
+    return "\n".join([", ".join(facts), *(f"[{line}]" for line in chunk.context.splitlines())])
