@@ -53,7 +53,7 @@ class Outliner:
 
     def __init__(self, doc: Doc, spans_key: str = groups.SEGMENTS) -> None:
         self._doc, self._words = doc, Words(doc)
-        self._headings, self._titles = headings(doc, spans_key), Titles(doc, spans_key)
+        self.headings, self.titles = headings(doc, spans_key), Titles(doc, spans_key)
 
     def sections(
         self, main: Sequence[int], every: Sequence[int], titler: Titler | None = None
@@ -68,7 +68,7 @@ class Outliner:
             unclosed.append(i)
         spans = [doc[entry.token : end] for entry, end in zip(entries, ends, strict=True)]
         unnamed = [span for span, entry in zip(spans, entries, strict=True) if not entry.heading]
-        titles = iter(self._titles.of(unnamed, titler, keep_headings=False))
+        titles = iter(self.titles.of(unnamed, titler, keep_headings=False))
         times = zip(times_at(doc, [e.token for e in entries]), times_at(doc, ends), strict=True)
         siblings: list[list[Section]] = [[]]  # the open list at each level
         for (_, level, heading), span, (start, end) in zip(entries, spans, times, strict=True):
@@ -88,7 +88,7 @@ class Outliner:
         return siblings[0]
 
     def _entries(self, main: Sequence[int], every: Sequence[int]) -> list[_Entry]:
-        doc, words, stated = self._doc, self._words, self._headings
+        doc, words, stated = self._doc, self._words, self.headings
         bounds = [*(heading.span.start for heading in stated), len(doc)]
         blocks = doc.spans.get(groups.STRUCTURE, ())
         front = blocks[0].end if blocks and blocks[0].text.startswith(("---", "+++")) else 0
