@@ -35,6 +35,7 @@ REGISTERED = {
     "spacy_loggers": {"Logger.v1": "core.logger:make_logger"},
     "spacy_span_getters": {"PieceWindows.v1": "core.encoders.piece_spans:make_piece_windows"},
 }
+CHUNKERS = ["bm25s", "chonkie", "semchunk"]  # for the retrieval benchmark
 DOCUMENTS = ["lxml>=5", "mammoth>=1.11", "pypdfium2>=5"]
 
 setup(
@@ -48,8 +49,14 @@ setup(
     packages=[
         *find_packages(include=["spacy_cats", "spacy_cats.*"]),
         "spacy_cats.configs",
+        "spacy_cats.configs.variants",
+        "spacy_cats.recipe_configs",
     ],
-    package_dir={"spacy_cats": "spacy_cats", "spacy_cats.configs": "configs"},
+    package_dir={
+        "spacy_cats": "spacy_cats",
+        "spacy_cats.configs": "configs",
+        "spacy_cats.recipe_configs": "recipes/configs",
+    },
     include_package_data=True,
     install_requires=[
         "chardet>=7.8",
@@ -78,7 +85,7 @@ setup(
         "llamaindex": ["llama-index-core"],
         "ray": ["ray[data]>=2.50"],
         "benchmarks": [
-            "chonkie",
+            *CHUNKERS,
             "langchain-experimental",
             "matplotlib",
             "nltk",
@@ -86,6 +93,7 @@ setup(
             "sentence-transformers",
         ],
         "dev": [
+            *CHUNKERS,
             *DOCUMENTS,
             "hypothesis",
             "langchain-text-splitters",

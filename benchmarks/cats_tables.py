@@ -1,6 +1,6 @@
 """The CATS paper's experiments, at sizes that finish on a CPU. Finished runs are kept.
 
-CORPORA is the folder that scripts/gather.py wrote. A set that it lacks is skipped.
+CORPORA is the folder that recipes/scripts/gather.py wrote. A set that it lacks is skipped.
 """
 
 from pathlib import Path
@@ -12,8 +12,8 @@ from spacy.cli.train import train as spacy_train
 
 from spacy_cats.cli.align_vectors import align_vectors
 from spacy_cats.cli.calibrate import calibrate
+from spacy_cats.cli.init_config import init_config
 
-CONFIGS = Path(__file__).parent.parent / "configs"
 TEST_SETS = ("wiki727k-dev", "wiki50", "choi", "cities", "elements")
 SHIPPED = ["en", "en_trf", "xx"]
 SYSTEMS = {
@@ -33,8 +33,9 @@ def trained(name: str, seed: int, corpora: Path, output: Path, vectors: str) -> 
         config, overrides = SYSTEMS[name]
         paths = {"train": corpora / "wikipedia-train", "dev": dev, "vectors": vectors}
         overrides = overrides | {f"paths.{key}": str(path) for key, path in paths.items()}
-        spacy_train(CONFIGS / f"{config}.cfg", folder, overrides=overrides | {"system.seed": seed})
-        calibrate(folder / "model-last", dev, output=folder / "model")
+        init_config(config, folder / "config.cfg", force=True)
+        spacy_train(folder / "config.cfg", folder, overrides=overrides | {"system.seed": seed})
+        calibrate(str(folder / "model-last"), dev, output=folder / "model")
     return str(folder / "model")
 
 

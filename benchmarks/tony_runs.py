@@ -17,6 +17,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vectors import Vectors
 
+from spacy_cats.cli.init_config import init_config
 from spacy_cats.core import groups
 from spacy_cats.core.encoders.pieces import principal_components
 from spacy_cats.core.errors import CatsError
@@ -30,7 +31,6 @@ from spacy_cats.edus.scorer import score_spans
 Setting = Literal["plain", "treebank", "split"]
 Scores = tuple[float, float, float]  # P, R and F1 on the test set
 
-CONFIGS = Path(__file__).parent.parent / "configs"
 PIPE = "components.edu_segmenter"
 SPLITS = ("train", "dev", "test")
 # These training documents of spa.rst.sctb are in the dev set of spa.rst.rststb.
@@ -115,10 +115,8 @@ class Runs:
                 f"{PIPE}.use_sentences": setting != "plain",
             } | system.overrides
             overrides["training.eval_frequency"] = overrides["training.max_steps"] // 3
-            config = CONFIGS / f"{system.config}.cfg"
-            if "cache" in spacy.util.load_config(config)["paths"]:
-                overrides["paths.cache"] = str(self.output / "cache")
-            train(config, folder, overrides=overrides)
+            init_config(system.config, config := folder / "config.cfg", force=True)
+            train(config, folder, overrides={"paths.cache": str(self.output / "cache")} | overrides)
             shutil.rmtree(folder / "model-last")
             (folder / "model-best").rename(folder / "model")
         return folder / "model"

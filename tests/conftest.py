@@ -1,10 +1,13 @@
+import runpy
 import string
+import sys
 from pathlib import Path
 
 import pytest
 import spacy
 import torch
 from hypothesis import HealthCheck, settings
+from spacy.training.initialize import init_nlp
 from typer.testing import CliRunner
 
 from spacy_cats.cli import app
@@ -75,23 +78,62 @@ def run():
     return run
 
 
+@pytest.fixture
+def run_project(monkeypatch):
+    """Runs a workflow with its Python commands in this process, and each training cut short."""
+    from weasel.cli import run as weasel
+
+    def run_here(command, **_):
+        module = command[1] == "-m"
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "argv", command[1 + module :])
+            patch.syspath_prepend(Path.cwd() if module else Path(command[1]).resolve().parent)
+            try:
+                (runpy.run_module if module else runpy.run_path)(sys.argv[0], run_name="__main__")
+            except SystemExit as exit:
+                assert not exit.code, command
+
+    def init_briefly(config, **options):
+        config["training"].update(max_steps=2, eval_frequency=2)
+        config["training"]["batcher"]["size"] = 300
+        return init_nlp(config, **options)
+
+    monkeypatch.setattr(weasel, "run_command", run_here)
+    monkeypatch.setattr(sys.modules["spacy.cli.train"], "init_nlp", init_briefly)
+
+    def run(folder, workflow, **variables):
+        overrides = {f"vars.{name}": str(value) for name, value in variables.items()}
+        weasel.project_run(folder, workflow, overrides=overrides)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def load_config(run):
+    """A config as `init-config` writes it."""
+
+    def load(name, **overrides):
+        return spacy.util.load_config_from_str(run("init-config", name).stdout, overrides)
+
+    return load
+
+
 @pytest.fixture(scope="session")
 def make_encoder(tmp_path_factory):
-    """Saves a random two-layer BERT that spells words out and takes 64 pieces."""
+    """Saves a random BERT that spells words out. By default it is tiny, and takes 64 pieces."""
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    def make(seed):
+    def make(seed, *, width=16, depth=2, n_positions=64, n_pieces=0):
         folder = tmp_path_factory.mktemp("encoders") / "tiny-bert"
         letters = string.ascii_lowercase + string.digits
         pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation, *letters]
         pieces += [f"##{letter}" for letter in letters] + ["the", "and", "of", "to", "is", "in"]
+        pieces += [f"[unused{i}]" for i in range(len(pieces), n_pieces)]
         BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
         torch.manual_seed(seed)
-        sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 32}
-        config = BertConfig(
-            vocab_size=len(pieces), num_hidden_layers=2, max_position_embeddings=64, **sizes
-        )
-        BertModel(config).save_pretrained(folder)
+        sizes = {"hidden_size": width, "num_attention_heads": 2, "intermediate_size": 32}
+        sizes |= {"num_hidden_layers": depth, "max_position_embeddings": n_positions}
+        BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
         return str(folder)
 
     return make

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import spacy
+import srsly
 import typer
 from spacy.tokens import Doc, DocBin
 
@@ -20,15 +21,17 @@ from spacy_cats.cli import app
 PARAMETERS = {
     "read": "source nlp format encoding",
     "resegment": "doc threshold n_segments min_sentences max_sentences spans_key level",
-    "chunk": "doc max_size size overlap min_size spans_key",
+    "chunk": "doc max_size size overlap min_size spans_key context",
     "chapters": "doc n min_duration spans_key titler",
     "outline": "doc titler spans_key",
     "render": "doc title",
-    "documents.chunking.Chunk": "text start_char end_char size headings segments",
+    "documents.chunking.Chunk": """text start_char end_char size headings segments context start end
+        speakers pages""",
     "documents.chaptering.Chapter": "start end title text",
     "documents.outline.sections.Section": """title level children start_char end_char start end
         stated""",
-    "integrations.langchain.CatsTextSplitter": "chunk_size chunk_overlap min_size format nlp",
+    "integrations.langchain.CatsTextSplitter": """chunk_size chunk_overlap min_size format nlp
+        add_start_index strip_whitespace context""",
     "integrations.ray.segment_corpus": "source target nlp format text_field workers",
 }
 SHARED = "pretrained model threshold overwrite spans_key scorer"
@@ -43,10 +46,15 @@ REGISTERED = {
         Mixture Restyler""",
     "v2": "CATS",
 }
+CONFIGS = """finetune cats cats_small tlt_ts koshorek koshorek_small tony tony_baseline tony_best
+    tony_baseline_vectors tony_transformer topics_frozen topics_transformer topics_en
+    topics_en_start topics_en_trf topics_en_trf_head topics_en_trf_scratch topics_xx topics_xx_head
+    edus_en edus_en_start edus_en_trf edus_xx connectives_en connectives_en_trf connectives_xx"""
+WORKFLOWS = "all shipped cats tony"
 FLAGS = {
     "segment": """--format --output -o --model --lang --edus --connectives --threshold
         --n-segments --min-sentences --max-sentences --max-size --tokenizer --overlap --min-size
-        --min-duration --input-format --text-field --encoding --workers""",
+        --min-duration --input-format --text-field --encoding --workers --level --context""",
     "convert": "--output -o --format --dev --dev-share --exclude --min-segments --lang --encoding",
     "init-config": "--output -o --list --force",
     "calibrate": "--output -o --paragraphs --raw-text --lang",
@@ -69,13 +77,20 @@ def test_names_and_settings(blank):
 
     assert set(spacy_cats.__all__) == {name for name in PARAMETERS if "." not in name}
     assert set(CatsNodeParser.model_fields) >= set(
-        "max_size overlap min_size format size nlp".split()
+        "max_size overlap min_size format size nlp context".split()
     )
     for factory, settings in SETTINGS.items():
         assert set(blank.get_factory_meta(factory).default_config) == set(settings.split())
     names = {point.name for point in distribution("spacy_cats").entry_points}
     for version, registered in REGISTERED.items():
         assert names >= {f"spacy_cats.{name}.{version}" for name in registered.split()}
+
+
+def test_configs_and_workflows(run, root):
+    assert all("[nlp]" in run("init-config", name).stdout for name in CONFIGS.split())
+    project = srsly.read_yaml(root / "project.yml")
+    names = {*project["workflows"], *(command["name"] for command in project["commands"])}
+    assert names >= set(WORKFLOWS.split())
 
 
 def test_flags():

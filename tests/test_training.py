@@ -1,4 +1,4 @@
-"""Every architecture learns and reloads, and every config runs."""
+"""Every architecture learns and reloads, and training does what the config says."""
 
 import zlib
 from pathlib import Path
@@ -136,20 +136,12 @@ def test_data_without_spans_is_refused(kind):
 
 
 @pytest.mark.parametrize("name", ["cats", "tlt_ts", "koshorek", "tony_baseline_vectors"])
-def test_the_papers_sizes_take_a_step(name):
-    config = spacy.util.load_config(ROOT / f"configs/{name}.cfg")
+def test_the_papers_sizes_take_a_step(name, load_config):
+    config = load_config(name)
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     examples = examples_for(nlp, nlp.pipe_names[0], width=300)
     optimizer = nlp.initialize(lambda: examples)
     assert 0 < nlp.update(examples, sgd=optimizer)[nlp.pipe_names[0]] < 5
-
-
-@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
-def test_every_config_resolves(path):
-    config = spacy.util.load_config(path, overrides={"paths.train": "a", "paths.dev": "b"})
-    filled = spacy.util.load_model_from_config(config, auto_fill=True).config.interpolate()
-    assert set(spacy.registry.resolve(filled["corpora"])) == {"train", "dev"}
-    assert callable(spacy.registry.resolve(filled["training"])["logger"])
 
 
 def test_the_top_level_config_trains_the_same_model_twice(tmp_path, monkeypatch, capsys, sample):

@@ -1,10 +1,18 @@
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from spacy.util import CONFIG_SECTION_ORDER
+from thinc.api import Config
 
 from ..core.errors import CatsError
+from ..core.formats.output import whole_or_nothing
+from .options import report
+
+# A config with this section holds only what differs from the one that the section names.
+_EXTENDS = "extends"
 
 
 def init_config(
@@ -16,20 +24,48 @@ def init_config(
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
 ) -> None:
     """Write one of the training configs."""
-    configs = {
-        file.name.removesuffix(".cfg"): file.read_text("utf-8")
-        for file in sorted(resources.files("spacy_cats.configs").iterdir(), key=str)
-        if file.name.endswith(".cfg")
-    }
+    folder = resources.files("spacy_cats.configs")
+    for_users = _read(folder) | _read(folder / "variants")
+    recipes = _read(resources.files("spacy_cats.recipe_configs"))
+    configs = dict(sorted(for_users.items())) | recipes
     if list_all:
-        for each, text in configs.items():
-            typer.echo(f"{each:24}{text.splitlines()[0].lstrip('# ')}")
+        for each in sorted(for_users):
+            typer.echo(f"{each:24}{configs[each].splitlines()[0].lstrip('# ')}")
+        report(f"\nThe shipped models were made with these: {', '.join(recipes)}.")
     elif name not in configs:
         raise CatsError(f"There is no config {name!r}. Choose from: {', '.join(configs)}.")
     elif output is None:
-        typer.echo(configs[name], nl=False)
+        typer.echo(_whole(name, configs), nl=False)
     elif output.exists() and not force:
         raise CatsError(f"{output} exists. Name another file, or add --force.")
     else:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(configs[name], "utf-8")
+        with whole_or_nothing(output) as scratch:
+            scratch.write_text(_whole(name, configs), "utf-8")
+
+
+def _read(folder: Traversable) -> dict[str, str]:
+    return {
+        file.name.removesuffix(".cfg"): file.read_text("utf-8")
+        for file in sorted(folder.iterdir(), key=str)
+        if file.name.endswith(".cfg")
+    }
+
+
+def _changed(base: Any, changes: Any) -> Any:
+    """A block that names its function replaces the old one. Others keep what they leave out."""
+    both_blocks = isinstance(base, dict) and isinstance(changes, dict)
+    if not both_blocks or any(key.startswith("@") for key in changes):
+        return changes
+    return {**base, **{key: _changed(base.get(key), value) for key, value in changes.items()}}
+
+
+def _whole(name: str, configs: dict[str, str]) -> str:
+    config = Config().from_str(configs[name], interpolate=False)
+    if _EXTENDS not in config:
+        return configs[name]
+    base = Config().from_str(_whole(config.pop(_EXTENDS)["name"], configs), interpolate=False)
+    opening_comment = configs[name].partition("\n\n")[0]
+    merged = Config(
+        _changed(base, config), section_order=CONFIG_SECTION_ORDER, is_interpolated=False
+    )
+    return f"{opening_comment}\n\n{merged.to_str(interpolate=False)}\n"

@@ -13,7 +13,7 @@ from ..core import groups
 from ..core.formats.corpus_file import CorpusFile
 from ..core.words import Words
 from ..edus.schemes import SCHEMES
-from ..topics.corpora.json_formats import _plain_article
+from ..topics.corpora.json_formats import plain_article
 
 Ranges = dict[str, list[tuple[int, int]]]  # for each task, its spans' first and end characters
 
@@ -102,7 +102,7 @@ def _to_doc(nlp: Language, name: str, text: str, ranges: Ranges) -> Doc:
     if groups.SEGMENTS in ranges:
         bounds = sorted({0, *(start for start, _ in ranges[groups.SEGMENTS]), len(text)})
         segments = [text[start:end] for start, end in pairwise(bounds)]
-        doc = _plain_article(name, {"segments": segments}).to_doc(nlp)
+        doc = plain_article(name, {"segments": segments}).to_doc(nlp)
         assert doc is not None
     else:
         doc = nlp.tokenizer(text)

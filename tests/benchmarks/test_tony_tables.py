@@ -23,7 +23,7 @@ def tables(root, tmp_path, monkeypatch, encoder):
 
     def briefly(config, folder, overrides):
         tiny = {"name": encoder, "width": 16, "layers": [2], "window": 50, "margin": 5}
-        if "paths.cache" in overrides:
+        if "FrozenWords" in config.read_text():
             overrides |= {f"{ENCODER}.{key}": value for key, value in tiny.items()}
         runs.append(folder.parent.name)
         train(config, folder, overrides=overrides | {"training.max_steps": 1})

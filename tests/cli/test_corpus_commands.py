@@ -106,13 +106,3 @@ def test_label_changes_only_the_labels(run, root, write, tmp_path):
     assert labelled.count("Seg=B-seg") == pytest.approx(gold.count("Seg=B-seg"), rel=0.15)
     run("label", "en", tmp_path / "in.conllu", "-o", tmp_path / "edus", "--edu-lines")
     assert (tmp_path / "edus/paint.edus").read_text().startswith("Sand the old paint\nuntil the")
-
-
-def test_init_config(run, root, tmp_path):
-    assert run("init-config").stdout == (root / "config.cfg").read_text()
-    assert len(run("init-config", "--list").stdout.splitlines()) == len(
-        list(root.glob("configs/*.cfg"))
-    )
-    run("init-config", "cats", "-o", tmp_path / "a.cfg")
-    with pytest.raises(CatsError, match="--force"):
-        run("init-config", "tony", "-o", tmp_path / "a.cfg")

@@ -8,7 +8,7 @@ from spacy_cats.core.errors import CatsError
 from spacy_cats.core.weights.shipped import shipped_folder
 from spacy_cats.core.weights.storage import restore_members
 
-EN = shipped_folder("segments", "en", "en")
+EN = shipped_folder("segments", "en_v1", "en")
 
 
 def log_odds(nlp):
@@ -18,9 +18,9 @@ def log_odds(nlp):
 
 
 @pytest.fixture(scope="module")
-def blend(root, tmp_path_factory):
-    """An untrained model, and a blend that is three parts it and one part en."""
-    config = spacy.util.load_config(root / "configs/topics_en.cfg")
+def blend(load_config, tmp_path_factory):
+    """An untrained model, and a blend that is three parts it and one part en_v1."""
+    config = load_config("topics_en")
     model = config["components"]["text_segmenter"]["model"]
     spacy.util.fix_random_seed(0)
     first, both, folder = spacy.blank("en"), spacy.blank("en"), tmp_path_factory.mktemp("first")
@@ -35,7 +35,9 @@ def blend(root, tmp_path_factory):
     return first, both
 
 
-def test_a_blend_is_the_mean_of_its_members(blend, topics):
+def test_a_blend_is_the_mean_of_its_members(blend):
+    topics = spacy.blank("en")
+    topics.add_pipe("text_segmenter", config={"pretrained": "en_v1"})
     first, both = map(log_odds, blend)
     assert both == pytest.approx((3 * first + log_odds(topics)) / 4, abs=1e-3)
     assert both != pytest.approx(first, abs=0.1)

@@ -9,9 +9,9 @@ from spacy_cats.corpora.reader import make_corpus
 
 
 @pytest.fixture
-def start(root, encoder):
+def start(root, encoder, load_config):
     def start(imitate="en", **changes):
-        config = spacy.util.load_config(root / "configs/topics_en_trf_head.cfg")
+        config = load_config("topics_en_trf_head")
         model = config["components"]["text_segmenter"]["model"]
         model["encoder"]["frozen"].update(name=encoder, width=16, layers=[2, 1])
         nlp = spacy.blank("en")
@@ -23,8 +23,8 @@ def start(root, encoder):
     return start
 
 
-def test_a_head_starts_from_the_shipped_network_and_near_its_vectors(start, topics):
-    teacher = topics.get_pipe("text_segmenter")
+def test_a_head_starts_from_the_shipped_network_and_near_its_vectors(start):
+    teacher = spacy.blank("en").add_pipe("text_segmenter", config={"pretrained": "en_v1"})
     teacher._ready()
     (pipe, texts), (plain, _) = start(), start(imitate=None)
     ours, theirs = (shim_of(p.model).module.state_dict() for p in (pipe, teacher))
@@ -39,6 +39,8 @@ def test_a_head_starts_from_the_shipped_network_and_near_its_vectors(start, topi
 def test_other_sizes_and_other_encoders_are_refused(start):
     with pytest.raises(CatsError, match="other sizes"):
         start(depth=1)
+    with pytest.raises(CatsError, match="no one network to imitate"):
+        start(imitate="xx")
     vectors = {"@architectures": "spacy_cats.RandomVectors.v1", "width": 8}
     pooled = {"@architectures": "spacy_cats.PooledSentences.v1", "tok2vec": vectors, "width": 8}
     with pytest.raises(CatsError, match="needs spacy_cats.AdaptedSentences"):

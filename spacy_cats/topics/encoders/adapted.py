@@ -20,11 +20,9 @@ from ...core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
 from ...core.words import Passages
 from ..networks.columns import Columns
 from ..networks.sentences import Adapter
-from . import columns_of
 from .static import sentence_lengths
 
 _RARE = 200  # places in the vocabulary
-_RIDGE = 3000
 _MIN_SENTENCES = 100
 
 
@@ -38,7 +36,7 @@ def build_adapted_sentences(
 ) -> Model[list[Passages], Floats2d]:
     """A linear map of `frozen`'s vectors, and hashed counts of the encoder's pieces.
 
-    The default widths are those of the shipped en model. `rate` scales the map's
+    The default widths are those of the shipped en_v1 model. `rate` scales the map's
     learning rate. If the first two widths add up to `frozen`'s, there is no map: its
     vectors are only standardised.
     """
@@ -81,22 +79,3 @@ def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, 
     lengths = sentence_lengths(texts, counts)
     (vectors,), backprop = run_on_encoder(model, texts, ids, lengths, weights, is_train=is_train)
     return vectors, backprop
-
-
-def imitate(model: Model, teacher: Model, texts: list[Passages]) -> None:
-    """Takes over `teacher`'s sentence network, and fits the map to its sentence vectors."""
-    (encoder,), (source,) = model.layers, teacher.layers
-    if encoder.name != "spacy_cats.adapted_sentences":
-        raise CatsError("imitate needs spacy_cats.AdaptedSentences.v1 as the model's encoder.")
-    try:
-        shim_of(model).module.load_state_dict(shim_of(teacher).module.state_dict())
-    except RuntimeError as error:
-        raise CatsError(
-            f"The model to imitate has other sizes. Copy them from its manifest. {error}"
-        ) from None
-    inputs, targets = standardise(encoder, texts), xp2torch(source.predict(texts))
-    targets = columns_of(source).dense(targets)
-    ridge = _RIDGE * torch.eye(inputs.shape[1], device=inputs.device)
-    weight = torch.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ targets)
-    fitted = {"weight": weight.T, "bias": targets.mean(0)}
-    shim_of(encoder).module.get_submodule("map").load_state_dict(fitted)

@@ -1,0 +1,1 @@
+"""The configs of the shipped models. They are installed as `spacy_cats.recipe_configs`."""

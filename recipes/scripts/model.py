@@ -1,0 +1,43 @@
+"""The two steps that make each shipped model."""
+
+from pathlib import Path
+from typing import Literal
+
+import spacy
+import typer
+from spacy.cli._util import parse_config_overrides
+from spacy.cli.train import train as spacy_train
+
+from spacy_cats.cli.calibrate import calibrate
+from spacy_cats.cli.export import export
+from spacy_cats.cli.init_config import init_config
+
+app = typer.Typer(help=__doc__)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(
+    context: typer.Context,
+    config: str,
+    run: str | None = None,
+    gpu_id: int = -1,
+    bf16: Literal["true", "false"] = "false",
+) -> None:
+    """`init-config`, and `spacy train` with any overrides, into training/RUN or training/CONFIG."""
+    folder = Path("training", run or config)
+    init_config(config, path := folder / "config.cfg", force=True)
+    (pipe,) = spacy.util.load_config(path)["nlp"]["pipeline"]
+    overrides = {f"initialize.components.{pipe}.bf16": bf16 == "true"}
+    overrides |= parse_config_overrides(context.args)
+    spacy_train(path, folder, use_gpu=gpu_id, overrides=overrides)
+
+
+@app.command()
+def ship(pipeline: Path, dev: Path, output: Path, borrow: Path | None = None) -> None:
+    """`calibrate` on DEV, and `export` into OUTPUT, whose card stays."""
+    calibrate(str(pipeline), dev)
+    export(pipeline, output, card=output / "README.md", borrow=borrow)
+
+
+if __name__ == "__main__":
+    app()

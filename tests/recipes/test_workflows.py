@@ -1,0 +1,123 @@
+"""Each workflow, on the samples laid out as the downloads are, and on random encoders."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spacy
+
+from spacy_cats.core.encoders import hub
+from spacy_cats.core.formats.docbins import read_docs
+from spacy_cats.core.weights import shipped
+
+DISRPT = """eng.erst.gum eng.pdtb.gum eng.dep.scidtb eus.rst.ert nld.rst.nldt spa.rst.rststb
+    spa.rst.sctb zho.rst.sctb ita.pdtb.luna por.pdtb.tedm tur.pdtb.tedm"""
+DEV_ONLY = "deu.rst.pcc por.rst.cstn fra.sdrt.annodis rus.rst.rrt"
+WIKIPEDIA = [f"PatchedDistro-0/data/A{part}" for part in "ABCD"]
+WIKIPEDIA += ["wikiVisual-0/text/AC", "WikiTasks-0/text/AA"]
+ENCODERS = {
+    "roberta-base xlm-roberta-base bert-base-multilingual-cased bert-base-cased": (768, 9, 0),
+    "bert-base-uncased": (128, 1, 30522),
+    "all-MiniLM-L6-v2": (384, 6, 30522),
+    "paraphrase-multilingual-MiniLM-L12-v2": (384, 12, 0),
+}
+
+
+@pytest.fixture
+def segments(root):
+    lines = (root / "assets/train/topics.jsonl").read_text("utf-8").splitlines()
+    return [text for line in lines for text in json.loads(line)["segments"]]
+
+
+@pytest.fixture
+def downloads(root, write, segments, tmp_path):
+    def put(name, content):
+        write(f"my corpora/{name}", content)
+
+    def by_line(texts, marker):
+        return "".join(f"{marker}\n" + text.replace(". ", ".\n") + "\n" for text in texts)
+
+    treebank = (root / "assets/dev/discourse.conllu").read_text("utf-8")
+    for name in DISRPT.split() + DEV_ONLY.split():
+        other_task = r"\|?Seg=[\w-]+" if "pdtb" in name else r"\|?Conn=[\w-]+"
+        for split in ["dev"] if name in DEV_ONLY else ["train", "dev", "test"]:
+            for suffix in ("tok", "conllu") if name.startswith("eng") else ("tok",):
+                put(f"sharedtask2025-0/{name}_{split}.{suffix}", re.sub(other_task, "", treebank))
+    for i, folder in enumerate(WIKIPEDIA):
+        article = "\n\nA heading.\n".join(segments[4 * i : 4 * i + 4])
+        put(f"{folder}/wiki_00", f'<doc id="{i}" title="T{i}">\nT{i}\n\n{article}\n</doc>\n')
+    meeting = {"meeting_transcripts": [{"content": text} for text in segments[:4]]}
+    meeting["topic_list"] = [{"relevant_text_span": [["2", "3"]]}]
+    for part in ("Academic", "Committee", "Product"):
+        put(f"QMSum-0/data/{part}/train/a.json", json.dumps(meeting))
+    for name in ("gutenberg", "inaugural", "state_union"):
+        put(f"{name}/{name}.txt", "\n\n".join(segments))
+    put("masc_tagged/a.txt", re.sub(r"\S+", r"\g<0>_X", "\n\n".join(segments)))
+    put("europarl_raw/italian/ep-00-01-17.it", by_line(segments[:4], ""))
+    article = by_line(segments[:3], "========,2,Title.")
+    for name in ("podcast-segmentation-0/wiki_50/a", "podcast-segmentation-0/more/wiki50/a"):
+        put(name, article)
+    put("text-segmentation-0/data/manifesto/a.txt", by_line(segments[:3], "=" * 10))
+    put("klexikon-0/data/splits/validation/wiki/a.txt", by_line(segments[:3], "== Title"))
+    pairs = "".join(f"{word}\t{word}\n" for word in sorted(set(segments[0].lower().split())))
+    for split, size in (("train", 5), ("test", 2)):
+        put(f"xling-eval-0/yacle.{split}.freq.{size}k.en-de.tsv", pairs)
+    return tmp_path / "my corpora"
+
+
+@pytest.fixture
+def project(root, tmp_path, monkeypatch):
+    """A copy of the repository, whose weights are the shipped ones."""
+    made = shutil.ignore_patterns("assets", "cache", "corpus", "training", "project.lock")
+    for name in ("recipes", "benchmarks", "spacy_cats/weights"):
+        shutil.copytree(root / name, tmp_path / "project" / name, ignore=made)
+    shutil.copy(root / "project.yml", tmp_path / "project")
+    monkeypatch.setattr(shipped, "_WEIGHTS", tmp_path / "project/spacy_cats/weights")
+    return tmp_path / "project"
+
+
+def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
+    run_project(project / "recipes", "gather", corpora=downloads)
+    names = ["test/wiki50.spacy", "test/manifesto.spacy", "wikipedia-dev.spacy", "wikipedia-train"]
+    corpora = (read_docs(project / "recipes/corpus" / name, blank.vocab) for name in names)
+    assert [len(list(docs)) for docs in corpora] == [1, 1, 1, len(WIKIPEDIA) - 1]
+
+
+@pytest.mark.recipes
+def test_the_workflows(
+    run_project, project, downloads, make_encoder, segments, tmp_path, monkeypatch, capsys
+):
+    (encoders := tmp_path / "encoders").mkdir()
+    for names, (width, depth, n_pieces) in ENCODERS.items():
+        folder = make_encoder(0, width=width, depth=depth, n_positions=512, n_pieces=n_pieces)
+        for name in names.split():
+            (encoders / name).symlink_to(folder)
+    monkeypatch.setenv(hub.FOLDER_VARIABLE, str(encoders))
+    nlp, rng = spacy.blank("en"), np.random.default_rng(0)
+    for word in sorted({token.lower_ for text in segments for token in nlp(text)}):
+        nlp.vocab.set_vector(word, rng.normal(size=300).astype("f"))
+    nlp.to_disk(project / "vectors")
+    settings = {"corpora": "../my corpora", "vectors": "vectors", "german_vectors": "vectors"}
+
+    def checksums():
+        paths = project.glob("spacy_cats/weights/*/*/manifest.json")
+        return {path: json.loads(path.read_text()).get("weights_sha256") for path in paths}
+
+    before = checksums()
+    run_project(project, "shipped", **settings)
+    kept = [path for path, checksum in checksums().items() if checksum == before[path]]
+    assert [path.parents[1].name for path in kept] in ([], ["titles"])
+    assert "xx on wikipedia-de" in capsys.readouterr().out
+
+    run_project(project, "cats", seeds=1, **settings)
+    assert re.search(r"Pk \d.* \S*cats-german-aligned", capsys.readouterr().out)
+
+    for split in ("train", "dev", "test"):
+        for suffix in ("tok", "conllu"):
+            source = downloads / f"sharedtask2025-0/eng.erst.gum_{split}.{suffix}"
+            source.rename(source.with_name(f"eng.rst.gum_{split}.{suffix}"))
+    run_project(project, "tony", seeds=1, **settings)
+    assert "| eng.rst.gum |" in Path(project, "recipes/training/tony/best.md").read_text("utf-8")
