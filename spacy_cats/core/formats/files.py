@@ -10,7 +10,7 @@ from typing import IO, Any, cast
 import chardet
 from smart_open.compression import compression_wrapper, get_supported_extensions
 
-from ..errors import CatsError
+from ..errors import CatsError, NotTextError
 
 MEGABYTE = 1_000_000
 LINE_END = re.compile(r"\r\n|\r|\n")
@@ -30,16 +30,20 @@ def format_suffix(name: str | Path) -> str:
     return (Path(path.stem) if path.suffix in get_supported_extensions() else path).suffix
 
 
+def too_large(name: str, max_bytes: int) -> CatsError:
+    return CatsError(
+        f"{name} holds more than the limit of {max_bytes // MEGABYTE} MB. "
+        "Split it into smaller files."
+    )
+
+
 def read_limited(stream: IO, name: str, max_bytes: int) -> bytes | str:
     try:
         data = stream.read(max_bytes + 1)
     except UNPACKING_ERRORS as error:
         raise CatsError(f"{name} is damaged or cut short ({error}). Fetch it again.") from None
     if len(data) > max_bytes:
-        raise CatsError(
-            f"{name} holds more than the limit of {max_bytes // MEGABYTE} MB. "
-            "Split it into smaller files."
-        )
+        raise too_large(name, max_bytes)
     return data
 
 
@@ -63,7 +67,7 @@ def decode(data: bytes | str, name: str, encoding: str | None = None) -> str:
     else:
         text = _decode_unnamed(data, name)
     if "\0" in text:
-        raise CatsError(
+        raise NotTextError(
             f"{name} holds NUL bytes, so it is a binary file or UTF-16 with no byte "
             "order mark. Convert it to text, or name its encoding."
         )
@@ -83,9 +87,12 @@ def _decode_unnamed(data: bytes, name: str) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeError as error:
+        if not found["encoding"]:
+            raise NotTextError(
+                f"{name} is a binary file. Convert it to text, or name its encoding."
+            ) from None
         raise CatsError(
-            f"{name} is a binary file, or text that is damaged or cut short ({error}). "
-            "Convert it to text, fetch it again, or name its encoding."
+            f"{name} is damaged or cut short ({error}). Fetch it again, or name its encoding."
         ) from None
     if encoding == "cp1252" and _GARBLED.search(text):
         raise CatsError(

@@ -1,5 +1,6 @@
-"""The formats that `read` takes, and the suffixes that name them."""
+"""The formats that `read` takes, and the suffixes and signs that tell them."""
 
+import re
 from typing import Literal, get_args
 
 Format = Literal["text", "markdown", "html", "pdf", "docx", "srt", "vtt", "whisper", "transcript"]
@@ -19,3 +20,22 @@ SUFFIXES: dict[str, Format] = {
     ".vtt": "vtt",
     ".json": "whisper",
 }
+_SIGNS: dict[Format, str] = {
+    "vtt": r"WEBVTT\b",
+    "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+    "whisper": r'(?s)\{.*"(?:segments|transcription|chunks)"\s*:\s*\[|\[\s*\{[^{}]*"start"',
+    "html": r"(?is)(?:<\?xml[^>]*>\s*)?(?:<!--.{0,999}?-->\s*)?<(?:!doctype html|html)\b",
+    "markdown": r"#{1,6} \S",
+}
+
+
+def recognise_binary(data: bytes) -> Format | None:
+    if data.startswith(b"%PDF-"):
+        return "pdf"
+    return "docx" if data.startswith(b"PK\3\4") and b"word/document" in data else None
+
+
+def recognise(text: str) -> Format:
+    """The format that a text's start shows."""
+    start = text.lstrip()
+    return next((format for format, sign in _SIGNS.items() if re.match(sign, start)), "text")

@@ -106,7 +106,7 @@ def test_markdown_structure(write, topics):
     ("name", "content", "message"),
     [
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
-        ("a.pdf", b"%PDF-1.7", "spacy-layout"),
+        ("a.doc", b"\xd0\xcf", "Save it as .docx"),
         ("a.srt", "Just prose.", "not valid SRT"),
         ("a.vtt", VTT.replace("01.000", "0l.000"), "line 5"),
         ("a.json", "[" * 5000, "nested too deeply"),

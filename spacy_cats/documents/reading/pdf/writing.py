@@ -1,0 +1,106 @@
+"""Writes passages out as text, with their lines and broken words rejoined."""
+
+import re
+from collections import Counter
+from contextlib import ExitStack
+from itertools import pairwise
+
+from ..draft import Draft, Writer
+from .lines import LEADER, Line
+from .passages import MARKER, Passage
+from .tables import table_rows
+
+_CJK = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
+# Line ends that stand for no space: in Chinese and Japanese, and inside a path or an address.
+_UNSPACED = re.compile(rf"{_CJK}\n{_CJK}|\S[/_]\n[\w-]+[/._=]\w")
+_HYPHENATED = re.compile(r"\w+(?:-\w+)*")
+_KEEPS_HYPHEN = {"cross", "half", "non", "self", "third", "well"}
+
+
+class Pages:
+    def __init__(self, passages: list[Passage]) -> None:
+        self._passages, self._writer = passages, Writer()
+        self._starts: dict[int, int] = {}
+        text = "\n".join(line.text for passage in passages for line in passage.lines).lower()
+        self._words = Counter(_HYPHENATED.findall(re.sub(r"\w{1,40}-\n\w+", " ", text)))
+
+    def draft(self, title: str | None) -> Draft:
+        items: list[tuple[float, ExitStack]] = []  # those still open, with their markers' places
+        for passage in self._passages:
+            line = passage.lines[0]
+            marker = (
+                MARKER.match(line.text) if passage.kind == "item" and not passage.level else None
+            )
+            while items and not (marker and 3 < line.left - items[-1][0] < 60):
+                items.pop()[1].close()
+            self._starts.setdefault(line.page, self._writer.length)
+            if marker:
+                items.append((line.left, ExitStack()))
+                label = marker[0].strip() if marker[0].strip()[-1] in ".)" else "-"
+                items[-1][1].enter_context(self._writer.item(label))
+            self._write(passage, marker.end() if marker else 0)
+        while items:
+            items.pop()[1].close()
+        draft = self._writer.draft(title)
+        draft.page_starts = self._starts
+        return draft
+
+    def _write(self, passage: Passage, skipped: int) -> None:
+        lines, start = passage.lines, self._writer.length
+        if passage.kind == "table":
+            rows = [[self._join(cell)[0] for cell in row] for row in table_rows(lines)]
+            self._writer.table(rows, header=lines[0].bold or len(rows[0]) > 2 or len(rows) > 2)
+            return
+        text, offsets = _code(lines) if passage.kind == "code" else self._join(lines)
+        if passage.level:
+            self._writer.heading(min(passage.level, 6), text)
+        elif passage.kind == "code":
+            start = self._writer.code(text)
+        else:
+            start = self._writer.paragraph(text[skipped:]) - skipped
+        for line, offset in zip(lines, offsets, strict=True):
+            self._starts.setdefault(line.page, start + offset)
+
+    def _join(self, lines: list[Line]) -> tuple[str, list[int]]:
+        """The text on one line, and where each line starts in it."""
+        parts, offsets, length = [], [], 0
+        texts = [LEADER.sub(" … ", line.text).strip() for line in lines]
+        for text, following in pairwise([*texts, ""]):
+            if following and re.search(r"\w-$", text):
+                text = text[:-1] if self._is_broken_word(text, following) else text
+            elif following and not _UNSPACED.search(f"{text[-2:]}\n{following[:40]}"):
+                text += " "
+            parts.append(text)
+            offsets.append(length)
+            length += len(text)
+        return "".join(parts), offsets
+
+    def _is_broken_word(self, text: str, following: str) -> bool:
+        """Tells "docu-ment" from "well-known", by how the rest of the file spells them."""
+        head = _HYPHENATED.findall(text[-60:])[-1]
+        tail = re.match(r"[^\W\d]*", following)[0]  # type: ignore[index]
+        if not tail or not head[-1].isalpha():
+            return False
+        whole, hyphenated = (self._words[f"{head}{gap}{tail}".lower()] for gap in ("", "-"))
+        if whole or hyphenated:
+            return whole >= hyphenated
+        if tail[0].isupper() != head.isupper() or "-" in head or head.lower() in _KEEPS_HYPHEN:
+            return False
+        return not all(len(part) > 2 and self._words[part.lower()] for part in (head, tail))
+
+
+def _code(lines: list[Line]) -> tuple[str, list[int]]:
+    """The text with its indentation, and where each line starts in it."""
+    margin = min(line.left for line in lines)
+    text, offsets = "", []
+    for above, line in pairwise([lines[0], *lines]):
+        longest = max(line.words, key=lambda word: len(word.text))
+        width = max((longest.right - longest.left) / len(longest.text), 2)
+        row = ""
+        for word in line.words:
+            column = min(round((word.left - margin) / width), 200)
+            row = row.ljust(max(column, len(row) + bool(row))) + word.text
+        text += "\n" * (bool(text) + (line.y - above.y > 1.8 * line.size))
+        offsets.append(len(text))
+        text += row
+    return text, offsets
