@@ -30,15 +30,16 @@ def sentences(doc: Doc, starts: list[int], headings: Sequence[Heading]) -> Itera
     firsts = words.index([*starts, len(doc)]).tolist()
     offsets = [*(doc[token].idx for token in starts), len(inline.text)]
     titles = {words.index(each.span.start): each.title for each in headings}
-    labels = {
-        (words.index(block.start), words.index(block.end)): block.label_
-        for block in doc.spans.get(groups.STRUCTURE, ())
-    }
-    for (start, end), extent, turn in zip(
+    labels = np.full(len(words) + 1, None)
+    for block in doc.spans.get(groups.STRUCTURE, ()):
+        labels[slice(*words.index([block.start, block.end]))] = block.label_
+    for (start, end), (first, stop), turn in zip(
         pairwise(offsets), pairwise(firsts), _turns(doc, starts), strict=True
     ):
-        label, title = labels.get(extent), titles.get(extent[0])
-        if title is not None:
+        # Sentences from another pipe need not keep to the blocks.
+        label = labels[first] if (labels[first:stop] == labels[first]).all() else None
+        title = titles.get(first)
+        if title is not None and (label or not labels[first]):
             html = escape(title) if label else inline.html(start, end)
             kind = "block heading" if label else "heading"
             yield f'{turn}<div class="sentence {kind}" data-title="{escape(title)}">{html}</div>'

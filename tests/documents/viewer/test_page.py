@@ -244,6 +244,15 @@ def test_headings_code_and_tables(show, blank):
     ]
 
 
+def test_sentences_that_cross_blocks_lose_no_text(show, blank):
+    doc = read(io.StringIO("# Tea\n\nBoil it.\n\n    heat\n    wait\n"), blank)
+    starts = [0, *(token.i for token in doc if token.text in ("heat", "wait"))]
+    store_scores(doc, starts, [1.0, 0.1, 0.1], settings=CutSettings())
+    page = show(doc)
+    assert "Boil it." in page.inner_text("main")
+    assert page.locator("pre").all_inner_texts() == ["heat", "wait"]
+
+
 def test_a_line_wrongly_taken_for_a_heading_is_not_lost(show, blank):
     doc = blank("We met at noon.\n\nThanks all\n\nThe budget came next.")
     page = show(scored(doc, {1: 0.99, 2: 0.0}, headings=[1]))
