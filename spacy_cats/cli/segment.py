@@ -136,8 +136,8 @@ def segment(
             else:
                 write(result.name, result.data)
                 n_done += 1
-                if result.warning:
-                    report(f"Warning: {result.name}: {result.warning}")
+                for warning in result.warnings:
+                    report(f"Warning: {warning}")
         if n_failed and not n_done:
             raise typer.Exit(1)  # from inside, so that an earlier output file stays
     if n_failed:

@@ -1,6 +1,7 @@
 """Turns batches of jobs into results."""
 
 import io
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from ..documents.chunking.chunks import chunk
 from ..documents.outline.chapter_formats import WRITERS, youtube_chapters
 from ..documents.outline.section_formats import to_markdown, to_outline
 from ..documents.outline.sections import outline
+from ..documents.reading import layout
 from ..documents.reading.formats import SUFFIXES
 from ..documents.reading.read import read
 from ..documents.records import json_line, results_of
@@ -51,7 +53,7 @@ class Result(NamedTuple):
     name: str
     data: bytes = b""
     error: str | None = None
-    warning: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 class Worker:
@@ -91,17 +93,17 @@ class Worker:
     def _run_together(self, jobs: list[Job]) -> list[Result]:
         with self.nlp.memory_zone():  # the vocabulary forgets each batch's words
             read_jobs = list(map(self._read, jobs))
-            docs = self.nlp.pipe(each for each in read_jobs if isinstance(each, Doc))
+            docs = self.nlp.pipe(doc for doc, _ in read_jobs if doc is not None)
             return [
-                self._write(job, next(docs)) if isinstance(each, Doc) else each
-                for job, each in zip(jobs, read_jobs, strict=True)
+                so_far if doc is None else self._write(job, next(docs), so_far.warnings)
+                for job, (doc, so_far) in zip(jobs, read_jobs, strict=True)
             ]
 
-    def _read(self, job: Job) -> Doc | Result:
+    def _read(self, job: Job) -> tuple[Doc | None, Result]:
         source: Any = job.content
         format = None if self.settings.input_format == "jsonl" else self.settings.input_format
         if job.error:
-            return Result(job.name, error=job.error)
+            return None, Result(job.name, error=job.error)
         plain = SUFFIXES.get(format_suffix(job.name), "text") == "text"
         if format is None and plain and self.settings.format in WRITERS:
             format = "transcript"
@@ -110,23 +112,26 @@ class Worker:
         elif not isinstance(source, Path):
             source = io.BytesIO(source)
         try:
-            return read(source, self.nlp, format=format, encoding=self.settings.encoding)
+            with warnings.catch_warnings(record=True) as caught:
+                doc = read(source, self.nlp, format=format, encoding=self.settings.encoding)
         except (CatsError, OSError) as error:
-            return _failure(job, error)
+            return None, _failure(job, error)
+        return doc, Result(job.name, warnings=tuple(_named(job, each.message) for each in caught))
 
-    def _write(self, job: Job, doc: Doc) -> Result:
-        s, warning = self.settings, None
+    def _write(self, job: Job, doc: Doc, notes: tuple[str, ...]) -> Result:
+        s = self.settings
         data: str | bytes
         try:
             if s.format == "youtube":
-                found, warning = youtube_chapters(doc, s.n_segments, s.min_duration)
+                found, why = youtube_chapters(doc, s.n_segments, s.min_duration)
+                notes += (_named(job, why),) if why else ()
                 data = for_terminal(WRITERS[s.format](found))
             else:
                 data = self._format(job, doc)
         except CatsError as error:
             return _failure(job, error)
         data = data if isinstance(data, bytes) else data.encode(errors="replace")
-        return Result(job.name, data, warning=warning)
+        return Result(job.name, data, warnings=notes)
 
     def _format(self, job: Job, doc: Doc) -> str | bytes:
         s = self.settings
@@ -139,7 +144,7 @@ class Worker:
         if s.format == "rs3":
             return as_rs3(doc)
         if s.format == "html":
-            return render(doc, title=Path(job.name).name)
+            return render(doc, title=layout.title(doc) or Path(job.name).name)
         if s.format == "spacy":
             return as_docbin(doc, job.fields)
         if s.format == "edus":
@@ -153,5 +158,9 @@ class Worker:
         return as_text(doc, job.name, chunks)
 
 
+def _named(job: Job, message: object) -> str:
+    return str(message) if job.name in str(message) else f"{job.name}: {message}"
+
+
 def _failure(job: Job, error: object) -> Result:
-    return Result(job.name, error=str(error) if job.name in str(error) else f"{job.name}: {error}")
+    return Result(job.name, error=_named(job, error))

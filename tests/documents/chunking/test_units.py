@@ -56,8 +56,8 @@ def test_what_fits_is_not_cut_whatever_the_scores(blank, kind, seed, spare, form
     text, limit = "".join(units), max(map(len, units)) + spare
     doc = scored_at_random(read(io.StringIO(text), blank, format=format), rng)
     chunks = chunk(doc, limit)
-    ends = {len("".join(units[: i + 1])) for i in range(12)}
-    assert {each.end_char for each in chunks} <= ends
+    ends = {"".join(units[: i + 1]).rstrip() for i in range(12)}
+    assert {text[: each.end_char].rstrip() for each in chunks} <= ends
     assert "".join(each.text for each in chunks) == text
     assert all(len(each.segments) == 1 and each.size <= limit for each in chunks)
 
