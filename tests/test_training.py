@@ -13,7 +13,10 @@ from spacy.training.initialize import init_nlp
 from thinc.api import Adam, fix_random_seed
 
 from spacy_cats.core.errors import CatsError
+from spacy_cats.core.layers.parts import get_part
+from spacy_cats.core.layers.torch_layer import shim_of
 from spacy_cats.corpora.reader import make_corpus
+from spacy_cats.topics.models.snippet_models import Regime
 
 ROOT = Path(__file__).parent.parent
 SMALL = {"depth": 1, "n_heads": 2, "hidden_width": 32, "dropout": 0.0, "pre_norm": True}
@@ -128,11 +131,12 @@ def test_the_losses_take_turns(coherence):
 
 
 @pytest.mark.parametrize("kind", ["text_segmenter", "edu_segmenter"])
-def test_data_without_spans_is_refused(kind):
+@pytest.mark.parametrize("text", ["One. Two.", "x y z "])
+def test_data_without_spans_is_refused(kind, text):
     nlp = spacy.blank("en")
     nlp.add_pipe(kind)
     with pytest.raises(CatsError, match="training data has no"):
-        nlp.initialize(lambda: [Example.from_dict(nlp.make_doc("One. Two."), {})])
+        nlp.initialize(lambda: [Example.from_dict(nlp.make_doc(text), {})])
 
 
 @pytest.mark.parametrize("name", ["cats", "tlt_ts", "koshorek", "tony_baseline_vectors"])
@@ -213,3 +217,39 @@ def test_start_from_takes_over_weights(tmp_path, sample):
         probabilities = pipe.predict([nlp.make_doc(sample)])[0].probabilities
         scores.append(probabilities[:, 0] / probabilities[:, 1])
     assert scores[0] == pytest.approx(scores[1], rel=1e-4)
+
+
+def test_start_from_keeps_the_configs_model_block_and_rate(load_config, tmp_path):
+    saved = spacy.blank("en").add_pipe("text_segmenter", config={"pretrained": "en_v1"})
+    saved.to_disk(tmp_path)
+    block = load_config("topics_en")["components"]["text_segmenter"]["model"]
+    found = []
+    for config in ({"model": block | {"pk_weight": 0.0}}, {}):
+        nlp = spacy.blank("en")
+        pipe = nlp.add_pipe("text_segmenter", config=config)
+        nlp.config["initialize"]["components"]["text_segmenter"] = {"start_from": str(tmp_path)}
+        nlp.initialize()
+        ours, theirs = (shim_of(each.model) for each in (pipe, saved))
+        assert ours.module.boundary.weight.equal(theirs.module.boundary.weight)
+        found.append((get_part(pipe.model, Regime).pk_weight, ours.rate_scale))
+    assert found == [(0.0, 1.0), (1.0, 0.05)]
+
+
+def test_the_logs_score_leaves_out_tasks_that_the_corpus_lacks(tmp_path, capsys):
+    (tmp_path / "a.edus").write_text("We stayed in\nbecause it rained.")
+    settings = dict.fromkeys(["paths.train", "paths.dev"], str(tmp_path / "a.edus"))
+    train(ROOT / "config.cfg", overrides=settings | {"training.max_steps": 1})
+    log = capsys.readouterr().out
+    assert log.splitlines()[-1].split()[-3:] == ["100.00", "-", "100.00"]
+    assert "edu_segmenter is pretrained: it learns at 0.05" in log
+
+
+@pytest.mark.parametrize(("threshold", "n_warnings"), [(1.0, 1), (None, 0)])
+def test_finding_no_boundary_on_dev_data_is_reported(threshold, n_warnings, caplog):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("text_segmenter", config={"threshold": threshold})
+    examples = examples_for(nlp, "text_segmenter")
+    for _ in range(3):
+        nlp.update(examples)
+        nlp.evaluate(examples)
+    assert caplog.text.count("finds no boundary at all") == n_warnings

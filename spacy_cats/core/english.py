@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy.util import logger
 
 # About a tenth of the letters of any English prose, and hardly words of any other language.
-_COMMONEST = frozenset("the and of that with you your it this are from have they which".split())
+_COMMONEST = frozenset("the and that with you your it this are from have they which".split())
 _MAX_SHARE = 0.015
 _MIN_LETTERS, _N_SAMPLED, _N_DOCS = 200, 300, 100
 

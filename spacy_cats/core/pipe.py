@@ -71,7 +71,7 @@ class SpanPipe(TrainablePipe):
         if model is None:
             self.origin = Shipped(shipped_folder(task, pretrained, nlp.lang or "xx"))
         self.rate_scale = FINE_TUNING_RATE if model is None else 1.0
-        self.chosen_threshold, self.calibrated_threshold = threshold, 0.5
+        self.chosen_threshold, self._calibrated = threshold, 0.5
         self._device = Device()
         self._english: EnglishCheck | None = None
         if isinstance(self.origin, Shipped) and self.origin.folder.name.startswith("en"):
@@ -90,6 +90,16 @@ class SpanPipe(TrainablePipe):
         self._ready()
         chosen = self.chosen_threshold
         return self.calibrated_threshold if chosen is None else chosen
+
+    @property
+    def calibrated_threshold(self) -> float:
+        self._read_shipped()
+        return self._calibrated
+
+    @calibrated_threshold.setter
+    def calibrated_threshold(self, threshold: float) -> None:
+        self._read_shipped()  # or its own would replace this one later
+        self._calibrated = threshold
 
     @property
     def architecture(self) -> dict[str, Any] | None:
@@ -275,7 +285,7 @@ class SpanPipe(TrainablePipe):
                     f"{self.name} the model block of its config."
                 )
             storage.restore(model, manifest, files[folders.WEIGHTS], source)
-        self.model, self.calibrated_threshold = model, manifest["threshold"]
+        self.model, self._calibrated = model, manifest["threshold"]
         for shim in self._shims():
             shim.rate_scale = self.rate_scale
         self.origin = Saved(architecture) if manifest["trained"] else New()

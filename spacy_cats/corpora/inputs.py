@@ -14,7 +14,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..core.errors import CatsError
+from ..core.errors import CatsError, NotTextError
 from ..core.formats.corpus_file import MAX_CORPUS_BYTES, CorpusFile
 from ..core.formats.docbins import read_docs
 from ..core.formats.files import MEGABYTE, UNPACKING_ERRORS, format_suffix, visible_files
@@ -84,8 +84,8 @@ class CorpusReader:
             return "docbin"
         try:
             name = self.format or discourse.recognise(file) or topics.recognise(file)
-        except CatsError as error:
-            if named or "binary" not in str(error):
+        except NotTextError:
+            if named:
                 raise
             return None
         if name is None and named:

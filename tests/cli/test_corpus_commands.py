@@ -1,9 +1,11 @@
 import bz2
 import json
+import os
 import shutil
 
 import pytest
 import spacy
+from spacy.tokens import DocBin
 
 from spacy_cats.core.errors import CatsError
 from spacy_cats.core.formats.docbins import read_docs
@@ -21,6 +23,49 @@ def test_convert_splits_by_document(run, root, write, blank, tmp_path):
     train, dev = ({doc.text for doc in read_docs(path, blank.vocab)} for path in paths)
     assert (len(train), len(dev), train & dev) == (9, 3, set())
     assert "1 file(s) as jsonl" in log and "README" in log
+
+
+def test_convert_splits_a_docbin_and_keeps_its_annotation(run, blank, tmp_path):
+    docs = [blank(f"Text {i}") for i in range(4)]
+    for doc in docs:
+        doc[0].tag_, doc.spans["edus"] = "NN", [doc[:]]
+    DocBin(docs=docs).to_disk(tmp_path / "all.spacy")
+    paths = tmp_path / "train.spacy", tmp_path / "dev.spacy"
+    run("convert", tmp_path / "all.spacy", "-o", paths[0], "--dev", paths[1], "--dev-share", 0.25)
+    train, dev = (list(read_docs(path, blank.vocab)) for path in paths)
+    assert (len(train), len(dev), dev[0][0].tag_, len(dev[0]._.edus)) == (3, 1, "NN", 1)
+
+
+def test_a_docbin_beside_its_source_is_no_input(run, write, blank, tmp_path):
+    write("a.jsonl", '["A.", "B."]')
+    for _ in range(2):
+        run("convert", tmp_path, "-o", tmp_path / "all.spacy")
+    assert len(list(read_docs(tmp_path / "all.spacy", blank.vocab))) == 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert in/a.spacy -o in/a.spacy",
+        "convert in/a.spacy -o b.spacy --dev in/a.spacy",
+        "convert in -o in/a.spacy",
+        "convert parts -o parts",
+        "convert parts/part-00000.spacy -o parts",
+        "label en a.conllu -o link.conllu",
+        "label en out/bees.edus -o out --edu-lines",
+        "evaluate en a.conllu -o a.conllu",
+    ],
+)
+def test_no_command_replaces_its_input(command, run, root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    os.link(shutil.copy(root / "assets/dev/discourse.conllu", "a.conllu"), "link.conllu")
+    os.renames(shutil.copy("a.conllu", "copy"), "out/bees.edus")
+    for output in ("in/a.spacy", "parts"):
+        run("convert", "a.conllu", "-o", output)
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    with pytest.raises(CatsError, match="also an input"):
+        run(*command.split())
+    assert before == {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
 
 def test_convert_loses_nothing(run, write, tmp_path):
@@ -62,17 +107,46 @@ def test_evaluate(run, root):
     assert "f1_inside_sentences" in table.stdout and "| b " in table.stdout
 
 
-def test_koshoreks_convention(write, topics):
+@pytest.mark.parametrize(
+    ("protocol", "segments"),
+    [
+        (Protocol(), ["A.", "B.", "C.", "D."]),
+        (Protocol(level=1), ["A.", "B. C.", "D."]),
+        (Protocol(convention="koshorek"), ["B. C.", "D."]),
+    ],
+)
+def test_which_sections_are_scored(write, topics, protocol, segments):
     text = "".join(
-        f"========,{level},T.\n{word} here.\n" for level, word in zip("1232", "ABCD", strict=True)
+        f"========,{level},T.\n{word}.\n" for level, word in zip("1232", "ABCD", strict=True)
     )
-    docs = read_corpus(write("article", text), topics)
-    trial = Trial(topics, "text_segmenter", docs, Protocol(convention="koshorek"))
-    assert [s.text for s in trial.examples[0].reference._.segments] == [
-        "B here. C here.",
-        "D here.",
-    ]
-    assert topics.get_pipe("text_segmenter").sentences == "auto"
+    trial = Trial(topics, "text_segmenter", read_corpus(write("article", text), topics), protocol)
+    assert [s.text.strip() for s in trial.examples[0].reference._.segments] == segments
+    assert trial.pipe.cuts.level == (protocol.level or 2)
+    pipe = topics.get_pipe("text_segmenter")
+    assert (pipe.sentences, pipe.cuts.level) == ("auto", 2)
+
+
+def test_use_sentences(run, write, tmp_path):
+    def row(number, word):
+        return f"{number}\t{word}" + "\t_" * 7 + f"\tSeg={'B-seg' if number == 1 else 'O'}\n"
+
+    path = write("a.conllu", row(1, "The") + row(2, "big") + "\n" + row(1, "red") + row(2, "bus"))
+    for flags, given in (([], False), (["--use-sentences"], True)):
+        scored = run("evaluate", "en", path, "--json", *flags)
+        (scores,) = json.loads(scored.stdout)["edu_segmenter"]
+        assert (scores["gold_sentences"], scores["recall"]) == (given, 1 if given else 0.5)
+        labelled = run("label", "en", path, "-o", tmp_path / "b.conllu", *flags)
+        assert (tmp_path / "b.conllu").read_text().count("B-seg") == 1 + given
+        assert all(("went unused" in each.stderr) != given for each in (scored, labelled))
+
+
+def test_calibrate_takes_a_shipped_name(run, root, tmp_path):
+    corpus = root / "assets/dev/topics.jsonl"
+    with pytest.raises(CatsError, match="Name a new folder with -o"):
+        run("calibrate", "en", corpus)
+    log = run("calibrate", "en", corpus, "-o", tmp_path / "mine").stderr
+    ((name, pipe),) = spacy.load(tmp_path / "mine").pipeline
+    assert f"{name}: threshold {pipe.threshold:.2f}" in log
 
 
 def test_calibrate_then_export(run, root, sample, write, tmp_path, monkeypatch):

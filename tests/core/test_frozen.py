@@ -91,6 +91,22 @@ def test_a_missing_encoder_says_how_to_supply_it(monkeypatch):
         pipeline("somebody/absent")
 
 
+def test_an_encoder_is_fetched_at_its_revision_unless_it_is_cached(encoder, monkeypatch):
+    name, fetched = next(iter(hub.REVISIONS)), []
+
+    def download(name, revision, allow_patterns, local_files_only=False):
+        if not local_files_only:
+            fetched.append(revision)
+        elif not fetched:
+            raise FileNotFoundError(name)
+        return encoder
+
+    monkeypatch.delenv(hub.FOLDER_VARIABLE, raising=False)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    assert hub.locate(name) == hub.locate(name) == Path(encoder)
+    assert fetched == [hub.REVISIONS[name]]
+
+
 def test_across_sentences_gives_each_word_its_vector_in_the_whole_text(encoder, blank, sample):
     texts = [Words(blank(text)) for text in (sample, "", "One here. Another there.")]
     settings = {"name": encoder, "width": 16, "layers": [2], "window": 40, "margin": 8}
