@@ -1,98 +1,123 @@
-"""Do better cuts help retrieval? QMSum's specific queries, with MiniLM as the retriever.
+"""Do our chunks retrieve better? Prints a table for one set; docs/retrieval.md has the method.
 
-Each query searches its own meeting and takes the best chunks until BUDGET tokens are
-used, the last one cut to fit. Needs the extras `benchmarks` and `langchain`.
+Needs the extras `benchmarks` and `langchain`.
 """
 
-import json
 from collections import defaultdict
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import semchunk
 import spacy
-import torch
 import typer
+from chonkie import RecursiveChunker
 from langchain_text_splitters import RecursiveCharacterTextSplitter
-from sentence_transformers import SentenceTransformer
+from retrieval_search import MiniLM, bm25
+from retrieval_sets import Collection, read_set
+from spacy.tokens import Doc
 
 import spacy_cats
-from spacy_cats.core.encoders.hub import load_tokenizer
 
-RETRIEVER = "sentence-transformers/all-MiniLM-L6-v2"
-MAX_TOKENS, BUDGET = 256, 1024
-ROOM = MAX_TOKENS - 2  # without the special tokens
+SIZES, BUDGETS = (500, 1000), (1500, 4000)  # characters
 
 
-def make_chunkers(embed: Callable[[list[str]], np.ndarray]) -> dict[str, Callable]:
-    """Each takes a text and its tokens' offsets, and gives its chunks' offsets."""
-    nlp, tokenizer = spacy.blank("en"), load_tokenizer(RETRIEVER)
-    nlp.add_pipe("text_segmenter")
-    splitter = RecursiveCharacterTextSplitter(
-        chunk_size=ROOM,
-        chunk_overlap=0,
-        length_function=lambda text: len(tokenizer.encode(text, add_special_tokens=False)),
-    )
-
-    def recursive(text: str, tokens: object = None) -> list[int]:
-        starts, end = [], 0
-        for part in splitter.split_text(text):
-            starts.append(text.index(part, end))
-            end = starts[-1] + len(part)
-        return starts
-
-    def semantic(text: str, tokens: object) -> list[int]:
-        """Cuts at the 5% of sentences least like the one before, then recursively."""
-        sentences = [sentence for sentence, _ in nlp(text)._.boundary_scores]
-        vectors = np.pad(embed([sentence.text for sentence in sentences]), ((1, 1), (0, 0)))
-        vectors = vectors[:-2] + vectors[1:-1] + vectors[2:]
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        likeness = (vectors[:-1] * vectors[1:]).sum(1)
-        firsts = np.flatnonzero(likeness < np.percentile(likeness, 5)) + 1
-        bounds = [0, *(sentences[i].start_char for i in firsts), len(text)]
-        return [a + start for a, b in pairwise(bounds) for start in recursive(text[a:b])]
-
-    return {
-        "fixed size": lambda text, tokens: tokens[::ROOM].tolist(),
-        "recursive": recursive,
-        "semantic": semantic,
-        "spacy_cats": lambda text, tokens: [
-            c.start_char for c in spacy_cats.chunk(nlp(text), MAX_TOKENS, size=tokenizer)
-        ],
-    }
+class Piece(NamedTuple):
+    document: int
+    start: int
+    end: int
+    indexed: str
 
 
-def main(meetings: Path, bf16: bool = False) -> None:
-    model = SentenceTransformer(RETRIEVER).to(torch.bfloat16 if bf16 else torch.float32)
+def our_chunker(context: bool) -> Callable:
+    return lambda doc, size: [
+        (c.start_char, c.text, c.context) for c in spacy_cats.chunk(doc, size, context=context)
+    ]
 
-    def embed(texts: list[str]) -> np.ndarray:
-        return model.encode(texts, normalize_embeddings=True)
 
-    chunkers, results = make_chunkers(embed), defaultdict(list)
-    for path in sorted(meetings.rglob("*.json")):
-        meeting = json.loads(path.read_bytes())
-        turns = [f"{t['speaker']}: {t['content']}\n" for t in meeting["meeting_transcripts"]]
-        text, queries = "".join(turns), meeting["specific_query_list"]
-        encoding = load_tokenizer(RETRIEVER).encode(text, add_special_tokens=False)
-        tokens = np.array([start for start, _ in encoding.offsets])
-        turn_of = np.searchsorted(np.cumsum(list(map(len, turns))), tokens, "right")
-        questions = embed([query["query"] for query in queries])
-        for name, chunker in chunkers.items():
-            bounds = [*chunker(text, tokens), len(text)]
-            chunks = [np.arange(a, b) for a, b in pairwise(np.searchsorted(tokens, bounds))]
-            scores = questions @ embed([text[a:b] for a, b in pairwise(bounds)]).T
-            for query, row in zip(queries, scores, strict=True):
-                spans = (range(int(a), int(b) + 1) for a, b in query["relevant_text_span"])
-                relevant = np.isin(turn_of, [turn for span in spans for turn in span])
-                hits = relevant[np.concatenate([chunks[i] for i in np.argsort(-row)])[:BUDGET]]
-                results[name].append((hits.sum() / max(relevant.sum(), 1), hits.mean(), hits.any()))
-    ours = np.array(results["spacy_cats"], dtype=float)
-    print(f"{len(ours)} queries. Recall, precision, any hit; our recall minus theirs")
+def peer(split: Callable[[str, int], Iterable[str]]) -> Callable:
+    def chunker(doc: Doc, size: int) -> Iterable[tuple[int, str, str]]:
+        text, end = doc.text, 0
+        for part in split(text, size):
+            start = text.index(part, end)
+            end = start + len(part)
+            yield start, part, ""
+
+    return chunker
+
+
+PEERS = {
+    "LangChain": peer(
+        lambda text, size: RecursiveCharacterTextSplitter(
+            chunk_size=size, chunk_overlap=0
+        ).split_text(text)
+    ),
+    "semchunk": peer(lambda text, size: semchunk.chunk(text, size, len, memoize=False)),
+    "chonkie": peer(lambda text, size: [c.text for c in RecursiveChunker(chunk_size=size)(text)]),
+}
+OURS = {"spacy_cats": our_chunker(False), "spacy_cats, context": our_chunker(True)}
+
+
+def cut(chunker: Callable, docs: list[Doc], size: int) -> list[Piece]:
+    """Whitespace around a chunk is dropped, as some peers do themselves."""
+    return [
+        Piece(i, start + len(text) - len(text.lstrip()), start + len(text.rstrip()), context + text)
+        for i, doc in enumerate(docs)
+        for start, text, context in chunker(doc, size)
+        if text.strip()
+    ]
+
+
+def recalls(collection: Collection, pieces: list[Piece], retriever: Callable) -> np.ndarray:
+    """(questions, budgets): the share of each answer's characters, spaces aside, that is found.
+
+    The best pieces are taken until the budget is used, and the last is cut to fit.
+    """
+    scores = retriever([q.text for q in collection.questions], [p.indexed for p in pieces])
+    documents, starts, ends = np.array([piece[:3] for piece in pieces]).T
+    found = []
+    for question, row in zip(collection.questions, scores, strict=True):
+        text, order = collection.texts[question.document], np.argsort(-row, kind="stable")
+        wanted = sorted({i for a, b in question.answers for i in range(a, b) if text[i].strip()})
+        lengths = (ends - starts)[order]
+        spent, own = np.cumsum(lengths) - lengths, documents[order] == question.document
+        taken = (np.array(BUDGETS)[:, None] - spent[own]).clip(0, lengths[own])
+        firsts = starts[order][own]
+        hits = np.searchsorted(wanted, firsts + taken) - np.searchsorted(wanted, firsts)
+        found.append(100 * hits.sum(1) / len(wanted))
+    return np.array(found).reshape(-1, len(BUDGETS))
+
+
+def report(results: dict[str, np.ndarray]) -> None:
+    """Takes (questions, sizes and budgets) for each chunker."""
+    best = max(PEERS, key=lambda name: results[name].mean())
+    columns = " | ".join(f"{size} / {budget}" for size in SIZES for budget in BUDGETS)
+    print(f"| {len(results[best])} questions | {columns} | Mean | Minus {best} |")
     for name, rows in results.items():
-        gain = 100 * (ours - np.array(rows, dtype=float))[:, 0]
-        means = "  ".join(f"{100 * mean:.1f}" for mean in np.mean(rows, axis=0))
-        print(f"{name:12}{means}  {gain.mean():+.1f} ± {1.96 * gain.std() / len(gain) ** 0.5:.1f}")
+        gains = (rows - results[best]).mean(1)
+        margin = 1.96 * gains.std(ddof=1) / len(gains) ** 0.5
+        cells = " | ".join(f"{mean:.1f}" for mean in [*rows.mean(0), rows.mean()])
+        print(f"| {name} | {cells} | {gains.mean():+.1f} ± {margin:.1f} |")
+
+
+def main(
+    folder: Path,
+    minilm: bool = False,
+    every: int = 1,
+    cache: Path | None = None,
+    bf16: bool = False,
+) -> None:
+    """FOLDER holds chunking_evaluation, COVID-QA or QMSum meetings. The default is BM25."""
+    nlp, retriever = spacy.blank("en"), MiniLM(cache, bf16) if minilm else bm25
+    nlp.add_pipe("text_segmenter")
+    results = defaultdict(list)
+    for collection in read_set(folder, every):
+        docs = list(nlp.pipe(collection.texts))
+        for name, chunker in (PEERS | OURS).items():
+            by_size = [recalls(collection, cut(chunker, docs, n), retriever) for n in SIZES]
+            results[name].append(np.hstack(by_size))
+    report({name: np.vstack(rows) for name, rows in results.items()})
 
 
 if __name__ == "__main__":

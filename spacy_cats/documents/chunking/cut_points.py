@@ -17,7 +17,7 @@ _IN_BLOCK_COST, _AFTER_LEAD_IN_COST, _AFTER_HEADING_COST = 15.0, 5.0, 150.0
 # ASCII characters are clusters of their own, except for CRLF and beside other scripts.
 _MAY_CLUSTER = regex.compile(r"[^\r]?(?:(?:[^\x00-\x7f]|\r\n)[^\r\x80-\U0010ffff]?)+")
 # A line that ends in a colon, or looks like a heading, and the whitespace after it.
-_LEAD_IN = regex.compile(r"(?m)(?::|^ *\w[^\n]{0,60}[\w)])[ \t\r]*(\n\s*)")
+_LEAD_IN = regex.compile(r"(?m)(?::|^ *+[^\n]{1,60}[\w)])[ \t\r]*(\n\s*)")
 
 
 class Rank(NamedTuple):
@@ -113,7 +113,7 @@ class CutPoints:
     def _words(self) -> list[Rank]:
         starts, spaced = self.words.start_chars, self.words.spaced
         after_punctuation = np.roll(self.source.doc.to_array("IS_PUNCT")[self.words.tokens], 1) > 0
-        costs = 60 - 2.0 * after_punctuation - 3.0 * (self.words.line_ends > 0)
+        costs = 60 - 4.0 * after_punctuation - 3.0 * (self.words.line_ends > 0)
         ends = self.words.end_chars[np.append(spaced[1:], True)[: len(starts)]]
         return [
             self._rank("words", starts[spaced], costs[spaced]),
