@@ -7,7 +7,7 @@ from markdown_it.rules_block import StateBlock
 
 # How a block opens, what ends it, and the token that stands for it.
 _MATHS = [
-    (r"\$\$(?!.*\$\$.*\w)", r"\$\$", "fence"),
+    (r"\$\$(?![^$]*\$\$.*\w)", r"\$\$", "fence"),
     (r"\\\[\s*$", r"\\\]", "fence"),
     (r"\\begin\{([a-z]+\*?)\}", r"\\end\{%s\}", "fence"),
 ]
@@ -21,7 +21,7 @@ _MARKUP = [
     (r"(?:<(?:div|center|a|p)\b[^<>]*>\s*)*<(h[1-6])\b[^<>]*>", r"</%s>", "heading_open"),
 ]
 _TAGS_ONLY = re.compile(r"(?:</?[A-Za-z][\w.-]*(?:\s[^<>]*|/)?>\s*)+$|<summary\b.*</summary>\s*$")
-_MAX_LEVEL = 90
+_MAX_LEVEL, _MAX_HEADING_LINES = 90, 8
 
 
 def site_blocks_plugin(parser: MarkdownIt) -> None:
@@ -49,7 +49,8 @@ def _site_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     for opening, closing, kind in _MATHS if silent else _MATHS + _MARKUP:
         if opened := re.match(opening, line):
             closing %= tuple(map(re.escape, opened.groups()))
-            if stop := _stop(state, start, end, closing, line[opened.end() :]):
+            limit = min(end, start + _MAX_HEADING_LINES) if kind == "heading_open" else end
+            if stop := _stop(state, start, limit, closing, line[opened.end() :]):
                 return silent or _push(state, kind, start, stop, opened)
     # CommonMark lets a tag hide the lines after it, but sites read those as Markdown.
     tags = None if silent else _TAGS_ONLY.match(line)
@@ -66,7 +67,7 @@ def _stop(state: StateBlock, start: int, end: int, closing: str, rest: str) -> i
         line = _line(state, number)
         if re.search(closing, line):
             return number + 1
-        if re.match(r"#{1,6} ", line) and "$" in closing and state.isEmpty(number - 1):
+        if closing == r"\$\$" and re.match(r"#{1,6} ", line) and state.isEmpty(number - 1):
             return None  # a stray $$ must not swallow the sections after it
     state.env[closing, end] = True
     return None

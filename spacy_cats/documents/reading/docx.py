@@ -14,8 +14,9 @@ from .draft import Draft, real_title
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _OLE = b"\xd0\xcf\x11\xe0"  # how both encrypted files and those of Word 2003 start
+_FOOTNOTE_RETURN = r'<a href="#\w+-ref-[^"]*">↑</a>'
 _STYLES = """
-p[style-name='Title'] => h1:fresh
+p[style-name='Title'] => h1.title:fresh
 p[style-name^='toc '] => !
 p[style-name='Source Code'] => pre:separator('\\n')
 p[style-name='HTML Preformatted'] => pre:separator('\\n')
@@ -49,11 +50,12 @@ def read(data: bytes, name: str, max_bytes: int) -> Draft:
             f"{name} is damaged, or is not a Word file ({type(error).__name__}: {error}). "
             "Open it in Word and save it again as .docx."
         ) from None
-    # Footnotes end in a link back to their place.
-    draft = html.read(re.sub(r'<a href="#\w+-ref-[^"]*">↑</a>', "", page), name, whole=True)
+    draft = html.read(re.sub(_FOOTNOTE_RETURN, "", page), name, whole=True)
     if not draft.text and b"word/media/" in data:
         raise CatsError(f"{name} holds only pictures. Run OCR on them first.")
-    draft.title = real_title(title)
+    # The properties often keep the title of the file that this one was copied from.
+    titled = draft.headings and re.findall(r"<h\d[^>]*>", page)[0] == '<h1 class="title">'
+    draft.title = draft.headings[0] if titled else real_title(title)
     return draft
 
 

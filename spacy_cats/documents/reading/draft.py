@@ -68,9 +68,11 @@ class Writer:
         return self._block(groups.CODE, fenced) + len(fence) + 1
 
     def table(self, rows: list[list[str]], *, header: bool) -> None:
+        width = max(map(len, rows))
+        rows = [rows[0] + [""] * (width - len(rows[0])), *rows[1:]]
         lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
         if header:
-            lines.insert(1, "|" + " --- |" * len(rows[0]))
+            lines.insert(1, "|" + " --- |" * width)
         start = self._block(groups.TABLE, "\n".join(lines))
         if header:
             size = len(lines[0]) + 1 + len(self._indent) + len(lines[1])

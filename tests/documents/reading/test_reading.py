@@ -136,3 +136,11 @@ def test_a_cut_or_mangled_file_gives_a_result_or_our_error(write, blank, name):
 
 def test_a_book_passes_spacys_length_limit(write, blank):
     assert len(read(write("book.txt", "One more word. " * 70_000), blank).text) > blank.max_length
+
+
+@pytest.mark.parametrize("run", ["=" * 8000, "(!" * 4000, "_" * 8000], ids=range(3))
+def test_a_long_run_of_punctuation_is_one_token(write, blank, run):
+    text = f"Don't {run} go{run}\n"
+    doc = read(write("a.txt", text), blank)
+    assert [token.text for token in doc] == ["Do", "n't", run, "go", run, "\n"]
+    assert doc.text == text and not doc.has_annotation("SENT_START")

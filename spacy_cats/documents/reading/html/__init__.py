@@ -20,13 +20,15 @@ def read(text: str, name: str, *, whole: bool = False) -> Draft:
     root = etree.fromstring(_ENDS.sub("", text).encode(), parser)
     if root is None:
         return Draft("")
-    flow, title, scripted = Flow(), root.findtext("head/title"), root.xpath("//script|//frame")
+    flow, title = Flow(), root.findtext("head/title")
+    scripted = root.xpath("boolean(//script | //frame)")
+    too_deep = CatsError(f"{name} is nested too deeply. Close its open tags.")
+    if parser.error_log.filter_from_fatals():
+        raise too_deep
     try:
-        if parser.error_log.filter_from_fatals():
-            raise RecursionError
         flow.write(root if whole else main_content(root))
     except RecursionError:
-        raise CatsError(f"{name} is nested too deeply. Close its open tags.") from None
+        raise too_deep from None
     draft = flow.writer.draft(title)
     if scripted and not draft.text:
         raise CatsError(

@@ -2,6 +2,7 @@
 
 import re
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 _NEVER_TEXT = """
@@ -16,6 +17,7 @@ _SURROUNDINGS = """
     | .//*[self::header or self::footer or @role="banner"][not(.//h1[not(.//a)] | .//h2)]
         [not(ancestor::main | ancestor::article | ancestor::section | ancestor::blockquote)]
 """
+_PERMALINKS = ("¶", "#", "§", "🔗", "↑", "↩", "↩︎")
 # Such a class or id marks navigation only where it is mostly links: a page may be about menus.
 _MENU = re.compile(
     r"(?:^|[\s_-])(?:nav|crumb|breadcrumb)|(?:menu|sidebar|toc|header|footer|related|pagination|"
@@ -30,29 +32,33 @@ _FURNITURE = re.compile(
 
 
 def main_content(root: HtmlElement) -> HtmlElement:
-    for element in root.xpath(_NEVER_TEXT):
-        element.drop_tree()
-    total = _size(root)
+    _remove(root, root.xpath(_NEVER_TEXT))
     mains = root.xpath('//main | //*[@role="main"][not(ancestor::main)]')
     if len(mains) == 1 and _size(mains[0]):
-        title = root.xpath("//h1[not(.//a | ancestor::nav | ancestor::a)]")
-        root, total = mains[0], _size(mains[0])
-        if len(title) == 1 and root.find(".//h1") is None:
-            title[0].tail = root.text
-            root.text = None
-            root.insert(0, title[0])
-    for element in root.xpath(".//a"):
-        if element.text_content().strip() in ("¶", "#", "§", "🔗", "↑", "↩", "\u200b"):
-            element.drop_tree()
-    for element in root.xpath(_SURROUNDINGS):
-        if element.tag == "nav" or _size(element) < total:
-            element.drop_tree()
-    in_preamble = bool(root.xpath(".//h1 | .//h2"))
-    for element in root.xpath(".//*"):
+        titles = root.xpath("//h1[not(.//a | ancestor::nav | ancestor::a)]")
+        outside = titles if len(titles) == 1 and mains[0].find(".//h1") is None else []
+        root = root.makeelement("body")
+        for element in outside + mains:
+            element.tail = None
+            root.append(element)
+    total = _size(root)
+    _remove(root, [a for a in root.iter("a") if a.text_content().strip() in _PERMALINKS])
+    # What looks like a menu but is nearly all of the page is its content.
+    _remove(root, [each for each in root.xpath(_SURROUNDINGS) if _size(each) < max(total, 200)])
+    in_preamble, menus = bool(root.xpath(".//h1 | .//h2")), []
+    for element in root.iterdescendants():
         in_preamble &= element.tag not in ("h1", "h2")
         if _is_navigation(element, in_preamble) and _size(element) < 0.8 * total:
-            element.drop_tree()
+            menus.append(element)
+    _remove(root, menus)
     return root
+
+
+def _remove(root: HtmlElement, elements: list[HtmlElement]) -> None:
+    """Unlike `drop_tree`, this does not fail on a control character in the text after one."""
+    for element in elements:
+        element.tag = "removed"
+    etree.strip_elements(root, "removed", with_tail=False)
 
 
 def _size(element: HtmlElement) -> int:

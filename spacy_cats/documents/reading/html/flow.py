@@ -62,7 +62,7 @@ class Flow:
 
 
 def _spaced(text: str | None) -> str:
-    return re.sub("[\xad\u200b]", "", text or "").replace("\n", " ")
+    return re.sub("[\xad\u200b\0-\x08\x0e-\x1f]", "", text or "").replace("\n", " ")
 
 
 def _special_text(element: HtmlElement) -> str | None:

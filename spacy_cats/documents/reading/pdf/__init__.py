@@ -13,7 +13,7 @@ import pypdfium2.raw as pdfium
 from ....core.errors import CatsError
 from ....core.formats.files import too_large
 from ..draft import Draft
-from .headings import Bookmark, mark_bookmarks, mark_headings
+from .headings import Bookmark, mark_bookmarks, mark_headings, opens_with_title
 from .lines import Line, page_lines
 from .margins import without_margins
 from .passages import passages
@@ -37,7 +37,10 @@ def read(data: bytes, name: str, max_bytes: int) -> Draft:
         raise CatsError(f"{name} is damaged, or is not a PDF ({error}) Fetch it again.") from None
     body_size = _body_size(pages)
     lines = mark_bookmarks(without_margins(pages, body_size), bookmarks)
-    draft = Pages(mark_headings(passages(lines, body_size), body_size)).draft(title)
+    found = mark_headings(passages(lines, body_size), body_size)
+    draft = Pages(found).draft(title)
+    if not draft.title and opens_with_title(found):
+        draft.title = draft.headings[0]
     if not draft.text:
         raise CatsError(f"{name} has no text: its pages are scanned or empty. {_OCR}")
     if len(re.findall("[\ufffd\ue000-\uf8ff]", draft.text)) > len(draft.text) / 5:

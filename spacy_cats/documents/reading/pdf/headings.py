@@ -75,6 +75,12 @@ def mark_headings(passages: list[Passage], body_size: float) -> list[Passage]:
     return _with_chapter_numbers(passages)
 
 
+def opens_with_title(passages: list[Passage]) -> bool:
+    """Whether the first heading is on the first page, in larger type than any other."""
+    lines = [passage.lines[-1] for passage in passages if passage.level]
+    return len(lines) > 1 and lines[0].page == 1 and lines[0].size > max(a.size for a in lines[1:])
+
+
 def _style(passage: Passage) -> Style:
     """Sorts higher for a higher heading. In one type, "2.1" ranks under "2"."""
     line = passage.lines[-1]

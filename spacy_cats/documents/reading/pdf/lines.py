@@ -56,7 +56,7 @@ class Line:
         """Its parts between gaps too wide to be spaces."""
         parts = [[self.words[0]]]
         for word in self.words[1:]:
-            if word.left - parts[-1][-1].right > 1.1 * self.size:
+            if word.left - parts[-1][-1].right > self.size:
                 parts.append([])
             parts[-1].append(word)
         return [Line(self.page, part) for part in parts]

@@ -33,9 +33,13 @@ def without_margins(pages: list[list[Line]], body_size: float) -> list[Line]:
         dropped |= {line for line, n in repeats.items() if n > max(len(pages) / 2, 1)}
         if sum(n > 1 for n in repeats.values()) >= max(len(near) / 2, len(pages) / 5):
             dropped |= near & small
-    for page in filter(None, pages):
-        edges = {min(page, key=lambda line: line.y), max(page, key=lambda line: line.y)}
-        dropped |= {line for line in edges & small if _PAGE_NUMBER.fullmatch(line.text)}
+    edges = [f(page, key=lambda line: line.y) for page in pages if page for f in (min, max)]
+    seen = Counter((line.text, round(line.y)) for line in set(edges))
+    for line in edges:  # these need no gap, or no other page
+        numbers = _PAGE_NUMBER.fullmatch(line.text) and (line in small or "age" in line.text)
+        label = len(line.cells) == 1 and not line.text.endswith(".") and len(line.text) < 80
+        if numbers or (label and seen[line.text, round(line.y)] > max(len(pages) * 0.7, 2)):
+            dropped.add(line)
     return [line for line in lines if line not in dropped]
 
 

@@ -9,10 +9,10 @@ from typing import Literal
 from .lines import LEADER, Line
 from .tables import table_length
 
-MARKER = re.compile(
-    r"[•◦▪▫■□●○‣⁃∙·✓➢►\ufffd] ?(?=\S)|(?:[-–*]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]) "
-)
-_STOP = re.compile(r"[.!?:。！？][\"'”’)\]]?\d{0,2}$")
+_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·✓➢►\ufffd] ?(?=\S)")
+_MARKER = re.compile(r"(?:[-–*]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]) ")
+_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.? ")
+_STOP = re.compile(r"[.!?:。！？][\"'”’)\]]? ?\d{0,2}$")
 _NEIGHBOURS = 6
 
 
@@ -23,6 +23,13 @@ class Passage:
     level: int | None = None  # as a heading
 
 
+def marker(line: Line) -> str:
+    """The bullet or number that opens a list item, with the space after it."""
+    clause = len(line.cells) == 2 and _CLAUSE.fullmatch(line.cells[0].text + " ")
+    found = _BULLET.match(line.text) or _MARKER.match(line.text) or clause
+    return found[0] if found else ""
+
+
 def passages(lines: list[Line], body_size: float) -> list[Passage]:
     pitch = _pitch(lines, body_size)
     has_prose = sum(len(a.text) for a in lines if a.fixed) < 0.8 * sum(len(a.text) for a in lines)
@@ -31,8 +38,7 @@ def passages(lines: list[Line], body_size: float) -> list[Passage]:
     while i < len(lines):
         line, last = lines[i], found[-1] if found else None
         code = has_prose and line.fixed and line.size < 1.15 * body_size and not line.level
-        marked = bool(MARKER.match(line.text))
-        if not (code or marked or line.level) and (length := table_length(lines, i)):
+        if not (code or marker(line) or line.level) and (length := table_length(lines, i)):
             found.append(Passage("table", lines[i : i + length]))
             i += length
             continue
@@ -40,7 +46,7 @@ def passages(lines: list[Line], body_size: float) -> list[Passage]:
         if last and (code if last.kind == "code" else _continues(last, line, around, pitch)):
             last.lines.append(line)
         else:
-            found.append(Passage("code" if code else "item" if marked else "text", [line]))
+            found.append(Passage("code" if code else "item" if marker(line) else "text", [line]))
         i += 1
     return _past_footnotes(found, body_size)
 
@@ -51,47 +57,50 @@ def _pitch(lines: list[Line], body_size: float) -> float:
         round((b.y - a.y) / body_size, 1)
         for a, b in pairwise(lines)
         if a.size == b.size == body_size and 0.9 < (b.y - a.y) / body_size < 2.6
-        if not _STOP.search(a.text) and len(a.text) > 30
+        if not _STOP.search(a.text) and len(a.text) > 30 and len(a.cells) == 1
     )
-    return steps.most_common(1)[0][0] if steps else 1.3
+    return max(steps.most_common(1)[0][0], 1.25) if steps else 1.3
 
 
 def _continues(passage: Passage, line: Line, around: list[Line], pitch: float) -> bool:
-    first, last = passage.lines[0], passage.lines[-1]
-    if passage.kind == "table" or line.level or last.level:
+    last = passage.lines[-1]
+    if passage.kind == "table" or line.level or last.level or LEADER.search(last.text):
         return False
     if abs(line.size - last.size) > 0.5 and not (line.fixed or last.fixed):
         return False
-    full = _is_full(last, line, around)
-    runs_on = full and not _STOP.search(last.text)
-    if LEADER.search(last.text) or (
-        line.bold != last.bold and not (runs_on and line.text[0].islower())
-    ):
+    full, stopped, lower = (
+        _is_full(last, line, around),
+        _STOP.search(last.text),
+        line.text[0].islower(),
+    )
+    runs_on = full and not stopped
+    if line.bold != last.bold and not (runs_on and lower):
         return False
-    if MARKER.match(line.text) and not (
-        runs_on and passage.kind == "text" and line.text[0] in "(-–0123456789"
-    ):
+    if marker(line) and (_BULLET.match(line.text) or passage.kind == "item" or not runs_on):
         return False
     step = (line.y - last.y) / line.size
     if line.page != last.page or step < -2:  # a new page or column
-        return not _STOP.search(last.text) and (runs_on or line.text[0].islower()) and not line.bold
-    if step > max(pitch, 1.25) + 0.2:
+        return not stopped and (full or lower) and not line.bold
+    if step > pitch + 0.2:
         return False
     if line.bold or runs_on:
         return True
-    hangs = passage.kind == "item" and line.left > first.left + 0.5 * line.size
-    indented = line.left > last.left + 0.7 * line.size and not (hangs and last is first)
-    return not indented and not line.fixed and (full or hangs or not _STOP.search(last.text))
+    hangs = passage.kind == "item" and len(passage.lines) == 1
+    indented = line.left > last.left + 0.7 * line.size and not hangs
+    return not indented and not line.fixed and (full or (lower and not stopped))
 
 
 def _is_full(line: Line, following: Line, around: list[Line]) -> bool:
     """Whether the line ended for lack of room."""
-    column = [
-        a for a in around if a.page == line.page and a.left < line.right and a.right > line.left
+    column = [line] + [
+        a
+        for a in around
+        if (a.page, a.size) == (line.page, line.size) and abs(a.left - line.left) < 60
     ]
-    left, right = min(a.left for a in column or [line]), max(a.right for a in column or [line])
+    right = max(a.right for a in column)
     needed = following.words[0].right - following.words[0].left
-    return line.right + needed > right - 0.15 * (right - left)
+    wide = right - line.left > 10 * line.size  # or else a list of short lines
+    return wide and line.right + needed > right - 0.15 * (right - line.left)
 
 
 def _past_footnotes(found: list[Passage], body_size: float) -> list[Passage]:
@@ -104,9 +113,8 @@ def _past_footnotes(found: list[Passage], body_size: float) -> list[Passage]:
                 at -= 1
             if 0 <= at < len(kept) - 1 and kept[at].kind in ("text", "item"):
                 broken = kept[at].lines
-                if broken[0].page == kept[-1].lines[-1].page < line.page and not _STOP.search(
-                    broken[-1].text
-                ):
+                on_one_page = broken[0].page == kept[-1].lines[-1].page < line.page
+                if on_one_page and not _STOP.search(broken[-1].text):
                     broken += passage.lines
                     passage = kept.pop(at)
         kept.append(passage)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ..draft import Draft, Writer
 from .lines import LEADER, Line
-from .passages import MARKER, Passage
+from .passages import Passage, marker
 from .tables import table_rows
 
 _CJK = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
@@ -28,17 +28,15 @@ class Pages:
         items: list[tuple[float, ExitStack]] = []  # those still open, with their markers' places
         for passage in self._passages:
             line = passage.lines[0]
-            marker = (
-                MARKER.match(line.text) if passage.kind == "item" and not passage.level else None
-            )
-            while items and not (marker and 3 < line.left - items[-1][0] < 60):
+            label = marker(line) if passage.kind == "item" and not passage.level else ""
+            while items and not (label and 3 < line.left - items[-1][0] < 60):
                 items.pop()[1].close()
             self._starts.setdefault(line.page, self._writer.length)
-            if marker:
+            if label:
                 items.append((line.left, ExitStack()))
-                label = marker[0].strip() if marker[0].strip()[-1] in ".)" else "-"
-                items[-1][1].enter_context(self._writer.item(label))
-            self._write(passage, marker.end() if marker else 0)
+                sign = label.strip() if re.search(r"\w", label) else "-"
+                items[-1][1].enter_context(self._writer.item(sign))
+            self._write(passage, len(label))
         while items:
             items.pop()[1].close()
         draft = self._writer.draft(title)
@@ -49,7 +47,7 @@ class Pages:
         lines, start = passage.lines, self._writer.length
         if passage.kind == "table":
             rows = [[self._join(cell)[0] for cell in row] for row in table_rows(lines)]
-            self._writer.table(rows, header=lines[0].bold or len(rows[0]) > 2 or len(rows) > 2)
+            self._writer.table(rows, header=lines[0].bold or len(rows[0]) > 2)
             return
         text, offsets = _code(lines) if passage.kind == "code" else self._join(lines)
         if passage.level:
@@ -86,7 +84,11 @@ class Pages:
             return whole >= hyphenated
         if tail[0].isupper() != head.isupper() or "-" in head or head.lower() in _KEEPS_HYPHEN:
             return False
-        return not all(len(part) > 2 and self._words[part.lower()] for part in (head, tail))
+        return not (
+            len(tail) > 3
+            and all(self._words[part.lower()] for part in (head, tail))
+            and len(head) > 2
+        )
 
 
 def _code(lines: list[Line]) -> tuple[str, list[int]]:
