@@ -13,7 +13,7 @@ _FENCED = re.compile(
     r"[\r\n](?:(?P=fence)|\.\.\.)[ \t]*(?![^\r\n])",
     re.DOTALL,
 )
-_YAML_KEY = re.compile(r"[\w\"'][\w\"' .:/-]{0,60}:(?:\s|$)")
+_YAML_KEY = re.compile(r"[\w\"'$@][\w\"' .:/-]{0,60}:(?:\s|$)|\{[{%]")
 _TITLE = re.compile(r"^title ?[:=].*(?:\n[ \t].*)*", re.IGNORECASE | re.MULTILINE)
 
 
@@ -36,7 +36,10 @@ def _is_yaml(lines: list[str]) -> bool:
     if lines and not lines[0].strip() and "".join(lines).lstrip().startswith("#"):
         return False
     settings = [line for line in lines if line.strip() and not line.startswith("#")]
-    return bool(_YAML_KEY.match(settings[0].lstrip())) if settings else not any(lines)
+    if not settings:
+        return not any(lines)
+    prose = any(line[0].isalpha() and not _YAML_KEY.match(line) for line in settings)
+    return bool(_YAML_KEY.match(settings[0].lstrip())) and not (prose and "" in lines)
 
 
 def _title(settings: str, *, toml: bool) -> str | None:

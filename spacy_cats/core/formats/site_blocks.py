@@ -61,7 +61,7 @@ def _stop(state: StateBlock, start: int, end: int, closing: str, rest: str) -> i
     """The line after the block. An end that was not found is not searched for again."""
     if rest and re.search(closing, rest):
         return start + 1
-    if state.env.get((closing, end)):
+    if state.env.get(f"no {closing} before {end}"):
         return None
     for number in range(start + 1, end):
         line = _line(state, number)
@@ -69,7 +69,7 @@ def _stop(state: StateBlock, start: int, end: int, closing: str, rest: str) -> i
             return number + 1
         if closing == r"\$\$" and re.match(r"#{1,6} ", line) and state.isEmpty(number - 1):
             return None  # a stray $$ must not swallow the sections after it
-    state.env[closing, end] = True
+    state.env[f"no {closing} before {end}"] = True
     return None
 
 

@@ -26,6 +26,7 @@ def test_front_matter(opened, labels, matter, title, end):
     ("text", "expected"),
     [
         ("---\n\n# A\n\nNote: this.\n\n---\n# B", "H1 H1"),
+        ("---\nNote: this.\n\n# A\n\nText.\n\n---", "H1"),
         ("---\n# A\nText.\n\n---\n# B", "H1 H1"),
         ("So:\n$$\nx\n=\ny\n$$\n# A", "CODE H1"),
         ("\\begin{align*}\nx\n-\n\\end{align*}\n\n$$x$$", "CODE CODE"),
@@ -37,7 +38,7 @@ def test_front_matter(opened, labels, matter, title, end):
         ("!!! note\n\n    Prose, not code.\n\n# A", "H1"),
         ("".join(f"{'  ' * i}- a\n" for i in range(120)) + "\n# A\n\n    code", "H1 CODE"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_blocks_of_sites(opened, labels, text, expected):
     assert labels(opened("a.md", text)) == expected

@@ -123,3 +123,11 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/I
 def test_bad_files(opened, data, message):
     with pytest.raises(CatsError, match=f"a.pdf.*{message}"):
         opened("a.pdf", data)
+
+
+def test_a_header_that_names_each_pages_section(opened):
+    sections = ["Soil", "Rain", "Shade"]
+    pages = [
+        at(30, f"Chapter on growing tea at home: {s}") + at(99, f"{s} helps.") for s in sections
+    ]
+    assert opened("a.pdf", pdf(*pages)).text == "Soil helps.\n\nRain helps.\n\nShade helps.\n"

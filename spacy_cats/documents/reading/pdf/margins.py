@@ -56,8 +56,9 @@ def _outer_lines(page: list[Line]) -> Iterator[Line]:
 
 def _signs(line: Line, small: bool) -> Iterator[Hashable]:
     """What a line may share with those of other pages: its text, or its way of counting them."""
-    yield line.text
-    if small and not (line.bold and len(line.cells) == 1 and "page" not in line.text.lower()):
+    yield line.text[:30] if small else line.text  # a chapter's name, before a section's
+    heading = not small or (line.bold and len(line.cells) == 1)  # such as "Step 2" on page 2
+    if not heading or _PAGE_NUMBER.fullmatch(line.text):
         for number in re.finditer(r"(?<![\d.])\d{1,4}(?![\d.])", line.text[:200]):
             before, after = line.text[: number.start()], line.text[number.end() :]
             yield (before, after) * bool(before and after), int(number[0]) - line.page

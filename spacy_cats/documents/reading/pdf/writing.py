@@ -12,7 +12,7 @@ from .tables import table_rows
 
 _CJK = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
 # Line ends that stand for no space: in Chinese and Japanese, and inside a path or an address.
-_UNSPACED = re.compile(rf"{_CJK}\n{_CJK}|\S[/_]\n[\w-]+[/._=]\w")
+_UNSPACED = re.compile(rf"{_CJK}\n{_CJK}|\S[/_]\n[\w-]+[/._=]\w|://\S*\.\n[a-z]")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)*")
 _KEEPS_HYPHEN = {"cross", "half", "non", "self", "third", "well"}
 
@@ -66,7 +66,7 @@ class Pages:
         for text, following in pairwise([*texts, ""]):
             if following and re.search(r"\w-$", text):
                 text = text[:-1] if self._is_broken_word(text, following) else text
-            elif following and not _UNSPACED.search(f"{text[-2:]}\n{following[:40]}"):
+            elif following and not _UNSPACED.search(f"{text[-80:]}\n{following[:40]}"):
                 text += " "
             parts.append(text)
             offsets.append(length)
