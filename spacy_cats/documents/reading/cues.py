@@ -74,9 +74,10 @@ def _names(cues: list[Cue]) -> set[str]:
     if counts.total() > 0.7 * len(texts):  # as from Zoom, where a name can be any user name
         return likely | {label for label in counts if counts[label] > 1 or " " not in label}
     opening = _LABEL.match(texts[0][0]) if texts else None
-    if (opening and opening[1] in likely) or sum(counts[label] > 1 for label in likely) > 1:
+    introduced = opening and opening[1] in likely and (" " in opening[1] or len(likely) > 1)
+    if introduced or sum(counts[label] > 1 for label in likely) > 1:
         return likely
-    return {label for label in likely if label.isupper() and counts[label] > 1}
+    return {label for label in likely if counts[label] > 1 and label.isupper()}
 
 
 def is_name(label: str) -> bool:

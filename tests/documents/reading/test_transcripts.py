@@ -76,7 +76,8 @@ def test_ways_to_write_a_time(cues, time):
     [
         (["Ann Lee: Hi.", "bo92: Hey: you.", "Cy (he/him): Yo."], "Ann Lee|bo92|Cy (he/him)"),
         (["[SPEAKER_00]: Hi.", "Well.", "[SPEAKER_01]: Yo."], "SPEAKER_00|SPEAKER_00|SPEAKER_01"),
-        (["Ann: Hi.", "Well.", "Note: this."], "Ann|Ann|Ann"),
+        (["Al Li: Hi.", "Well.", "Note: this."], "Al Li|Al Li|Al Li"),
+        (["Welcome: we start.", "Well.", "Then."], "None|None|None"),
         (["We start.", "Paris: a city.", "Here is why: rain."], "None|None|None"),
     ],
 )

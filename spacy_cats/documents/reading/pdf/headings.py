@@ -118,7 +118,8 @@ def _with_chapter_numbers(passages: list[Passage]) -> list[Passage]:
     """Joins "Chapter 2" to the title under it."""
     kept: list[Passage] = []
     for passage in passages:
-        if kept and passage.level and _is_chapter_number(kept[-1], passage.lines[0]):
+        title = passage.lines[0]
+        while kept and passage.level and _is_chapter_number(kept[-1], title):
             passage.lines[:0] = kept.pop().lines
         kept.append(passage)
     return kept
@@ -127,5 +128,6 @@ def _with_chapter_numbers(passages: list[Passage]) -> list[Passage]:
 def _is_chapter_number(passage: Passage, title: Line) -> bool:
     line = passage.lines[-1]
     alone = len(passage.lines) == 1 and line.page == title.page and not line.level
-    labels = _CHAPTER.fullmatch(line.text) and not _NUMBER.match(title.text)
+    spelled = title.level == 1 and re.fullmatch("[A-Z]{3,9}", line.text)  # CHAPTER, then TWO
+    labels = (spelled or _CHAPTER.fullmatch(line.text)) and not _NUMBER.match(title.text)
     return bool(alone and labels and (passage.level or line.bold) and line.size < 2 * title.size)
