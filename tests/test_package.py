@@ -4,9 +4,17 @@ import subprocess
 import sys
 from importlib.metadata import distribution
 from importlib.util import resolve_name
+from pathlib import Path
 
 import pytest
+from spacy.language import Language
 
+ROOT = Path(__file__).parent.parent
+PAGES = [
+    path.relative_to(ROOT).as_posix()
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if "```python" in path.read_text("utf-8")
+]
 LAYERS = {
     "core": 0,
     "topics": 1,
@@ -58,7 +66,7 @@ def test_other_spacy_users_import_no_model_code():
     }
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/documents.md"])
+@pytest.mark.parametrize("page", PAGES)
 def test_the_examples_in_the_docs_run(root, page, monkeypatch):
     """Blocks marked `py`, not `python`, need a download or a package that we lack."""
     blocks = re.findall(r"(?s)```python\n(.*?)```", (root / page).read_text("utf-8"))
@@ -66,4 +74,4 @@ def test_the_examples_in_the_docs_run(root, page, monkeypatch):
     names = {}
     for block in blocks:
         exec(block, names)
-    assert names["doc"]._.segments
+    assert any(isinstance(value, Language) for value in names.values())

@@ -17,6 +17,7 @@ from spacy_cats.core.layers.torch_layer import shim_of
 from spacy_cats.core.layers.windows import Windowing
 from spacy_cats.core.pipe import batches
 from spacy_cats.core.words import Passages, Words
+from spacy_cats.edus.frozen_encoder import Reading
 from spacy_cats.edus.losses import HINT_STEP
 from spacy_cats.edus.network import N_LABELS
 from spacy_cats.edus.pipe import EduSegmenter, Tagged
@@ -29,7 +30,7 @@ def load_teacher(path: Path, bf16: bool) -> EduSegmenter:
     """The pipe, changed to put out its BiLSTM's states after the logits."""
     pipe = spacy.load(path).get_pipe("edu_segmenter")
     pipe.speed_up(cache=None, bf16=bf16)
-    pipe.model.layers[0].attrs["windowing"] = WINDOW
+    pipe.model.layers[0].attrs["reading"] = Reading(WINDOW, across_sentences=False)
     output = shim_of(pipe.model).module.output
     output.register_forward_hook(lambda _, inputs, logits: torch.cat([logits, *inputs], dim=-1))
     return pipe

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+from spacy.attrs import LENGTH, LOWER
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import logger
 
-# About a tenth of the letters of any English prose, and hardly words of any other language.
-_COMMONEST = frozenset("the and that with you your it this are from have they which".split())
+# Several hundredths of the letters of any English prose, and hardly words of any other language.
+_COMMONEST = "the and that with you your it this are from have they which"
+_HASHES = np.array(list(map(get_string_id, _COMMONEST.split())), dtype=np.uint64)
 _MAX_SHARE = 0.015
 _MIN_LETTERS, _N_SAMPLED, _N_DOCS = 200, 300, 100
 
 
 def is_plainly_foreign(doc: Doc) -> bool:
-    sample = [doc[i].lower_ for i in range(0, len(doc), max(1, len(doc) // _N_SAMPLED))]
-    text = "".join(sample)
-    n_letters = sum(map(str.isalpha, text))
-    is_prose = n_letters >= max(_MIN_LETTERS, 0.8 * len(text))
-    return is_prose and sum(len(w) for w in sample if w in _COMMONEST) < _MAX_SHARE * n_letters
+    words, lengths = doc.to_array([LOWER, LENGTH]).T
+    if lengths[np.isin(words, _HASHES)].sum() >= _MAX_SHARE * lengths.sum():
+        return False
+    text = "".join(doc[i].text for i in range(0, len(doc), max(1, len(doc) // _N_SAMPLED)))
+    return sum(map(str.isalpha, text)) >= max(_MIN_LETTERS, 0.8 * len(text))  # so it is prose
 
 
 class EnglishCheck:

@@ -25,7 +25,7 @@ from .layers.torch_layer import TorchShim
 from .weights import folders, storage
 from .weights.origin import FINE_TUNING_RATE, New, Origin, Saved, Shipped, is_placeholder
 from .weights.shipped import shipped_folder
-from .words import Passages
+from .words import Passages, Words
 
 _BATCH_TOKENS = 10_000
 _SAMPLE_SIZE = 100
@@ -183,7 +183,8 @@ class SpanPipe(TrainablePipe):
         self._read_shipped()
         self.speed_up(cache=cache, bf16=bf16)
         if not self._has_weights:
-            self.model.initialize(X=[p for p in map(self._sample, sample) if p.ranges])
+            read = _whole if is_placeholder(get_examples) else self._sample  # it has no sentences
+            self.model.initialize(X=[p for p in map(read, sample) if p.ranges])
             self.origin = New(initialized=True)
 
     def speed_up(self, *, cache: Path | None, bf16: bool) -> None:
@@ -306,6 +307,11 @@ class SpanPipe(TrainablePipe):
         except ValueError:
             raise CatsError(f"The bytes for {self.name} are damaged. Save it again.") from None
         return self._load(files, "the serialized pipe")
+
+
+def _whole(example: Example) -> Passages:
+    words = Words(example.reference)
+    return Passages(words, [(0, len(words))])
 
 
 def batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:

@@ -1,6 +1,7 @@
 """Word vectors from a frozen Hugging Face encoder, over windows of wordpieces."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,9 @@ from ..core.encoders.token_vectors import word_indices
 from ..core.layers.parts import get_part
 from ..core.layers.windows import Windowing
 from ..core.words import Passages
+
+# Gives the vectors from one word to another, counted through all passages.
+Stretches = Callable[[int, int], Any]
 
 _MAX_WORD_CHARS = 40
 _UNSPACED = (
@@ -40,6 +44,12 @@ def running_text(words: list[str]) -> tuple[str, np.ndarray]:
     return "".join(parts), np.array(starts)
 
 
+@dataclass(frozen=True)
+class Reading:
+    windowing: Windowing
+    across_sentences: bool
+
+
 def build_frozen_words(
     *,
     name: str,
@@ -56,29 +66,33 @@ def build_frozen_words(
     """
     return Model(
         "spacy_cats.frozen_words",
-        _read_whole if across_sentences else _read_apart,
+        _forward,
         dims={"nO": width * len(layers)},
         attrs={
             "frozen": FrozenEncoder(name, layers, width),
-            "windowing": Windowing(window, margin),
+            "reading": Reading(Windowing(window, margin), across_sentences),
         },
     )
 
 
-def _read_apart(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
-    return model.ops.asarray2f(_encode(model, texts)), lambda gradient: []
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
+    n_words = sum(end - start for _, ranges in texts for start, end in ranges)
+    return frozen_stretches(model, texts)(0, n_words), lambda gradient: []
 
 
-def _read_whole(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
+def frozen_stretches(model: Model, texts: list[Passages]) -> Stretches:
+    if not get_part(model, Reading).across_sentences:
+        return _encoding(model, texts)
     texts = [passages for passages in texts if passages.ranges]
     firsts = np.cumsum([0, *(len(words) for words, _ in texts[:-1])])
-    rows = [first + word_indices(p) for first, p in zip(firsts, texts, strict=True)]
-    whole = [Passages(words, [(0, len(words))]) for words, _ in texts]
-    return model.ops.asarray2f(_encode(model, whole)[np.concatenate(rows)]), lambda gradient: []
+    rows = np.concatenate([i + word_indices(p) for i, p in zip(firsts, texts, strict=True)])
+    whole = _encoding(model, [Passages(words, [(0, len(words))]) for words, _ in texts])
+    return lambda start, end: whole(rows[start], rows[end - 1] + 1)[rows[start:end] - rows[start]]
 
 
-def _encode(model: Model, texts: list[Passages]) -> Any:
-    frozen, windowing = get_part(model, FrozenEncoder), get_part(model, Windowing)
+def _encoding(model: Model, texts: list[Passages]) -> Stretches:
+    """Lays the windows over all passages, and runs those that a stretch needs."""
+    frozen, windowing = get_part(model, FrozenEncoder), get_part(model, Reading).windowing
     loaded = frozen.load()
     passages = [running_text(words.texts(*span)) for words, ranges in texts for span in ranges]
     encodings = loaded.tokenizer.encode_batch([t for t, _ in passages], add_special_tokens=False)
@@ -92,16 +106,22 @@ def _encode(model: Model, texts: list[Passages]) -> Any:
             windows.append(ids[window.start : window.end])
             wanted.append(firsts[low:high] - window.start)
 
-    def compute(encoder: Encoder, indices: list[int]) -> list[np.ndarray]:
-        rows = {
-            i: states.numpy()[wanted[indices[i]]]
-            for i, states in encoder.run([windows[i] for i in indices], frozen.layers)
-        }
-        return [rows[i] for i in range(len(indices))]
+    bounds = np.cumsum([0, *map(len, wanted)])
 
-    keys = [
-        np.concatenate([ids, [-1], rows]).tobytes()
-        for ids, rows in zip(windows, wanted, strict=True)
-    ]
-    features = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
-    return features.reshape(-1, model.get_dim("nO"))
+    def stretch(start: int, end: int) -> Any:
+        needed = range(np.searchsorted(bounds, start, "right") - 1, np.searchsorted(bounds, end))
+
+        def compute(encoder: Encoder, indices: list[int]) -> list[np.ndarray]:
+            chosen = [needed[i] for i in indices]
+            rows = {
+                i: states.numpy()[wanted[chosen[i]]]
+                for i, states in encoder.run([windows[i] for i in chosen], frozen.layers)
+            }
+            return [rows[i] for i in range(len(indices))]
+
+        keys = [np.concatenate([windows[i], [-1], wanted[i]]).tobytes() for i in needed]
+        features = np.concatenate(frozen.features("words", keys, compute), dtype=np.float32)
+        vectors: Any = features.reshape(-1, model.get_dim("nO"))[start - bounds[needed[0]] :]
+        return model.ops.asarray2f(vectors[: end - start])
+
+    return stretch

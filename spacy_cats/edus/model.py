@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from spacy.strings import StringStore
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
@@ -13,7 +14,7 @@ from ..core.encoders.token_vectors import over_words
 from ..core.errors import check_shares, check_sizes
 from ..core.layers.parts import get_part
 from ..core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
-from ..core.layers.windows import Windowing
+from ..core.layers.windows import Window, Windowing
 from ..core.words import Passages, TypeCache
 from .network import N_CHARS, Tagger
 
@@ -89,17 +90,27 @@ def _spell(words: list[str]) -> list[bytes]:
 _spellings = TypeCache(_spell)
 
 
-def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
+def lay_out(model: Model, texts: list[Passages]) -> tuple[list[int], list[Window]]:
+    """The words of all passages in a row, and the BiLSTM's windows over them."""
     orths: list[int] = []
     windows, windowing = [], get_part(model, Windowing)
     for words, ranges in texts:
         for start, end in ranges:
             windows += windowing.over(len(orths), len(orths) + end - start)
             orths += words.orths[start:end]
+    return orths, windows
+
+
+def spellings(orths: list[int], strings: StringStore) -> tuple[np.ndarray, np.ndarray]:
+    """The characters of each distinct word, and each word's row among those."""
     distinct, types = np.unique(np.array(orths, np.uint64), return_inverse=True)
-    spelled = _spellings(distinct.tolist(), texts[0].words.strings)
+    spelled = _spellings(distinct.tolist(), strings)
     chars = np.frombuffer(b"".join(spelled), "<u4").reshape(len(spelled), -1) % N_CHARS
-    (logits,), backprop = run_on_encoder(
-        model, texts, chars.astype(np.int64), types, windows, is_train=is_train
-    )
+    return chars.astype(np.int64), types
+
+
+def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
+    orths, windows = lay_out(model, texts)
+    chars, types = spellings(orths, texts[0].words.strings)
+    (logits,), backprop = run_on_encoder(model, texts, chars, types, windows, is_train=is_train)
     return logits, backprop

@@ -22,7 +22,7 @@ class CharacterFilters(nn.Module):
         """(words, characters) to (words, filters): the strongest trigram of each."""
         x = self.embedding(chars)
         trigrams = torch.cat([x[:, :-2], x[:, 1:-1], x[:, 2:]], dim=-1)
-        return self.filters(trigrams).max(dim=1).values.relu()
+        return self.filters(trigrams).amax(dim=1).relu()
 
 
 class Tagger(nn.Module):
@@ -74,10 +74,10 @@ class Tagger(nn.Module):
             if spelling is not None:
                 x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)
             states = self.lstm(self.dropout(x).view(*index.shape, -1), (end - start)[:, 0])
-            kept = (index >= keep_start) & (index < keep_end)
-            logits.append(self.output(self.dropout(states))[kept])
-            places.append(index[kept])
-        return torch.cat(logits)[torch.cat(places).argsort()]
+            kept = ((index >= keep_start) & (index < keep_end)).flatten().nonzero()[:, 0]
+            logits.append(self.output(self.dropout(states.flatten(0, 1).index_select(0, kept))))
+            places.append(rows[kept])
+        return torch.cat(logits).index_select(0, torch.cat(places).argsort())
 
 
 class BagEmbedding(nn.Module):

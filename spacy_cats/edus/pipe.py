@@ -17,6 +17,7 @@ from ..core.layers.parts import is_ours
 from ..core.layers.torch_layer import loss_gradient
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
+from .blocks import predict_in_blocks
 from .losses import HINT_STEP, tagging_loss
 from .network import N_LABELS
 from .schemes import SCHEMES
@@ -47,10 +48,12 @@ class EduSegmenter(SpanPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Tagged]:
         self._ready()
         texts = [self._passages(words, words.sentence_mask()) for words in map(Words, docs)]
-        logits = np.zeros((0, N_LABELS), dtype=np.float32)
+        blocks = [np.zeros((0, self.scheme.n_labels), dtype=np.float32)]
         if filled := [passages for passages in texts if passages.ranges]:
-            logits = to_numpy(self.model.predict(filled))
-        probabilities = torch.from_numpy(logits[:, : self.scheme.n_labels]).softmax(1).numpy()
+            for logits in predict_in_blocks(self.model, filled):
+                labelled = torch.from_numpy(to_numpy(logits)[:, : self.scheme.n_labels])
+                blocks.append(labelled.softmax(1).numpy())
+        probabilities = np.concatenate(blocks)
         parts = np.split(probabilities, np.cumsum([len(p.words) for p in texts], dtype=int))
         return list(map(Tagged, texts, parts))
 
