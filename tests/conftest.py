@@ -121,7 +121,7 @@ def load_config(run):
 @pytest.fixture(scope="session")
 def make_encoder(tmp_path_factory):
     """Saves a random BERT that spells words out. By default it is tiny, and takes 64 pieces."""
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import AutoTokenizer, BertConfig, BertModel
 
     def make(seed, *, width=16, depth=2, n_positions=64, n_pieces=0):
         folder = tmp_path_factory.mktemp("encoders") / "tiny-bert"
@@ -129,11 +129,12 @@ def make_encoder(tmp_path_factory):
         pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation, *letters]
         pieces += [f"##{letter}" for letter in letters] + ["the", "and", "of", "to", "is", "in"]
         pieces += [f"[unused{i}]" for i in range(len(pieces), n_pieces)]
-        BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
         torch.manual_seed(seed)
         sizes = {"hidden_size": width, "num_attention_heads": 2, "intermediate_size": 32}
         sizes |= {"num_hidden_layers": depth, "max_position_embeddings": n_positions}
         BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
+        (folder / "vocab.txt").write_text("\n".join(pieces))
+        AutoTokenizer.from_pretrained(folder).save_pretrained(folder)
         return str(folder)
 
     return make
