@@ -50,7 +50,7 @@ def build_document_cats(
     dropout: float = 0.0,
     input_dropout: float = 0.2,
     lines: bool = True,
-    gather: float = 0.0,
+    gather: float = 0.45,
     coherence: bool = True,
     snippet_size: int = 32,
     margin: float = 1.0,
@@ -63,7 +63,7 @@ def build_document_cats(
     """Each layer looks `reach` sentences each way.
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
-    `gather` is how much of its neighbours' probability the likeliest start takes over.
+    `gather` is how far the likeliest start reaches for its neighbours' probability: see `gather`.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
     """
     check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)

@@ -44,7 +44,9 @@ class DocumentSteps:
         labels = np.concatenate([_labels(gold) for gold in golds])
         lengths = np.array([len(gold.sentences) for gold in golds])
         # Each document is scored alike, so a short one's sentences count for more.
-        weights = np.repeat((lengths / _USUAL_LENGTH) ** -0.25, lengths)[:, None] * np.ones(4)
+        weights = np.repeat(np.sqrt(_USUAL_LENGTH / lengths).clip(1, 2), lengths)[
+            :, None
+        ] * np.ones(4)
         weights[:, MAIN] *= _MAIN_WEIGHT
         favour = np.repeat([gold.boundary_weight for gold in golds], lengths)
         weights[:, START] *= np.where(labels[:, START] == 1, favour, 1)

@@ -37,6 +37,16 @@ def condense(parts: list[Part], rng: random.Random) -> list[Part]:
     ]
 
 
+def main_only(parts: list[Part]) -> list[Part]:
+    kept: list[Part] = []
+    for part in parts:
+        if kept and part.depth:
+            kept[-1].sentences += part.sentences
+        else:
+            kept.append(replace(part, sentences=list(part.sentences)))
+    return kept
+
+
 def join_paragraphs(part: Part) -> None:
     """Makes each short paragraph one sentence, as corpora of dialogues do with a turn."""
     sentences: list[Sentence] = []

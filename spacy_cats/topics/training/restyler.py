@@ -47,7 +47,9 @@ def make_restyler(
     check_shares(flat=flat, headings=headings, plain=plain, condensed=condensed)
     check_shares(passages_share=passages_share)
     check_sizes(max_words=max_words)
-    stitcher = Stitcher(stitched, 0.0, plain / 2, passages_path, passages_share, boundary_weight)
+    stitcher = Stitcher(
+        stitched, 0.0, plain / 2, passages_path, passages_share, boundary_weight, 0.35
+    )
     return _Restyler(flat, headings, plain, condensed, max_words, stitcher)
 
 
@@ -119,7 +121,7 @@ class _Restyler:
             setter.add_ornaments(parts)
         if (draw := rng.random()) < (0.35 if headed else 0.1):
             setter.drop_blank_lines(parts, rng.choice([0, 0.15, 0.3]))
-        elif draw > 0.92:  # a sentence a line, or a paragraph each
+        elif draw > (0.8 if talk else 0.93):  # a sentence a line, or a paragraph each
             gap = rng.choice([LINE, BLANK_LINE])
             for part in parts:
                 kept = (max(s.gap, gap) if headed else gap for s in part.sentences)
@@ -149,7 +151,8 @@ def _flattened(parts: list[Part]) -> list[Part]:
 
 
 def _unpunctuated(parts: list[Part], vocab: Vocab, rng: random.Random) -> list[Part]:
-    lower = rng.random() < 0.7
+    """Such text is mostly speech, whose topics are long: only the main sections count."""
+    lower, parts = rng.random() < 0.6, reshaping.main_only(parts)
     for part in parts:
         part.sentences = [
             reshaping.without_punctuation(vocab, sentence, lower=lower)

@@ -69,6 +69,7 @@ class Stitcher:
     passages_path: Path | None
     passages_share: float
     boundary_weight: float
+    stitched_paragraphs: float = 0.5  # the least share of stitched texts with blank lines
     _others: list[Passage] = field(default_factory=list)
     _pool: list[Passage] = field(default_factory=list)
     _due: float = 0.0
@@ -117,7 +118,7 @@ class Stitcher:
                     else sentence.gap == BLANK_LINE or rng.random() < extra
                 )
                 segment[i] = sentence._replace(gap=BLANK_LINE if opens else SPACE)
-        return self._build(vocab, segments, rng, max(self.paragraphs, 0.5))
+        return self._build(vocab, segments, rng, max(self.paragraphs, self.stitched_paragraphs))
 
     def _build(
         self,
