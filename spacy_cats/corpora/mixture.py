@@ -25,12 +25,12 @@ def make_mixture(
     A corpus is a file or a folder, named without its suffixes. Its share of all tokens
     follows its entry in `weights`. Without `weights`, all corpora count alike.
     """
-    if path is None:
-        raise CatsError("The mixture has no path. Set --paths.train to a folder of corpora.")
     if weights is not None and not (any(weights.values()) and min(weights.values()) >= 0):
         raise CatsError(f"weights is {weights}, but none may be negative, nor all 0.")
 
     def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise CatsError("The mixture has no path. Set --paths.train to a folder of corpora.")
         rng = random.Random(random.random())  # spaCy seeds `random`
         docs = _draw(_weighted_corpora(Path(path), weights), nlp, rng)
         for doc in augmenter(docs, rng) if augmenter else docs:

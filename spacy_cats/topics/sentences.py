@@ -79,11 +79,11 @@ def find_sentences(
 
 def gaps_before(words: Words, sentences: np.ndarray) -> np.ndarray:
     """What stands before each sentence. A new speaker counts as a blank line."""
-    if not len(sentences):
-        return sentences
+    if not words.line_ends.any() and groups.CUES not in words.doc.spans:
+        return np.full(len(sentences), SPACE)
     gaps = np.where(line_starts(words, word_kinds(words))[sentences], LINE, SPACE)
     gaps[(words.line_ends[sentences] > 1) | _cue_starts(words)[1][sentences]] = BLANK_LINE
-    gaps[0] = SPACE
+    gaps[:1] = SPACE
     return gaps
 
 

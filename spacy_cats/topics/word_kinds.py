@@ -14,20 +14,23 @@ CAPITALS, DIGIT, FUNCTION, RULE, NUMBERING = 4096, 8192, 16384, 32768, 65536
 _STOPS = "".join(Sentencizer.default_punct_chars)
 _CLOSERS = "\"')]}’”»“›」』）】》*_"
 # Shortened words that spaCy's tokenizers part from their full stop.
-_SHORTENED = re.compile(
-    "al|approx|art|bzw|ca|capt|cf|ch|col|dept|dr|ed|eds|eq|est|etc|fig|figs|fr|ft|gen|"
-    "hon|jr|lb|lbs|lt|maj|min|mr|mrs|ms|no|nos|nr|op|oz|pp|prof|ref|rev|sec|sgt|sr|"
-    "st|tbsp|tsp|viz|vol|vols|vs"
+_SHORTENED = frozenset(
+    """al approx art bzw ca capt cf ch col dept dr ed eds eq est etc fig figs fr ft gen hon jr lb
+    lbs lt maj min mr mrs ms no nos nr op oz pp prof ref rev sec sgt sr st tbsp tsp viz vol vols
+    vs""".split()
 )
 _LEADS_ON = {"e.g.", "i.e.", "v.", "vs.", "Mr.", "Mrs.", "Ms.", "Dr.", "St."}
 # No English sentence ends in one of these.
 _FUNCTION_WORDS = frozenset(
     "a an and as at by for from in into its of or than that the their to which with".split()
 )
+_ENDS_IN_CAPITAL = re.compile(r"[^.]{2,}[A-Z]\.")
 _NUMBERING = re.compile(r"(\d{1,3}(\.\d{1,3})*|[IVXL]{1,6}|[A-Z])\.?")
 
 
 def _kind(word: str) -> int:
+    if len(word) > 6 and word.isalpha():  # most new words, and no flag but these fits them
+        return LOWER * word[0].islower() | UPPER * word[0].isupper() | CAPITALS * word.isupper()
     core = word.rstrip(_CLOSERS)
     kind = LOWER * word[0].islower() | UPPER * word[0].isupper()
     if not core:
@@ -38,7 +41,7 @@ def _kind(word: str) -> int:
         core[-1] in "!?"
         or not core.strip(".…")
         or (core[-1] == "." and core != word)
-        or re.fullmatch(r"[^.]{2,}[A-Z]\.", word)  # "GmbH.", which spaCy leaves whole
+        or _ENDS_IN_CAPITAL.fullmatch(word)  # "GmbH.", which spaCy leaves whole
     ):
         kind |= STOP
     elif core[-1] == "." and word not in _LEADS_ON:
@@ -46,7 +49,7 @@ def _kind(word: str) -> int:
     return (
         kind
         | COMMA * (word in ",;:，；：、،")
-        | SHORTENED * bool(_SHORTENED.fullmatch(word.lower()))
+        | SHORTENED * (word.lower() in _SHORTENED)
         | BULLET * (word in "-*+•‣◦")
         | NUMBER * (len(word) < 3 and word.isdigit())
         | PAUSE * (word in ":)-–—")

@@ -47,7 +47,7 @@ def build_adapted_sentences(
     return Model(
         "spacy_cats.adapted_sentences",
         _forward,
-        init=_init,
+        init=initialize,
         layers=[frozen],
         shims=[TorchShim(Adapter(frozen.get_dim("nO"), columns), rates={"map.weight": rate})],
         dims={"nO": columns.width},
@@ -55,7 +55,7 @@ def build_adapted_sentences(
     )
 
 
-def _init(model: Model, X: list[Passages], Y: None = None) -> None:
+def initialize(model: Model, X: list[Passages], Y: None = None) -> None:
     model.layers[0].initialize(X=X)
     if sum(len(passages.ranges) for passages in X or ()) > _MIN_SENTENCES:
         standardise(model, X)

@@ -21,7 +21,7 @@ N_FEATURES = blocks.N_FEATURES + 4 * len(_HORIZONS) + 1
 def _stem(word: str) -> int:
     """A hash of the word's start, then three bits for its weight. All numbers are alike."""
     lower = word.lower().replace("’", "'")
-    if not any(map(str.isalpha, lower)):
+    if not (lower.isalpha() or any(map(str.isalpha, lower))):
         return 0
     stem = lower.removesuffix("s")[:_STEM].encode(errors="replace")
     return zlib.crc32(stem) << 3 | (0 if lower in STOP_WORDS else min(len(stem), 5))

@@ -5,6 +5,7 @@ from itertools import islice
 
 import torch
 from thinc.api import Model, xp2torch
+from torch import Tensor, nn
 
 from ...core import groups
 from ...core.errors import CatsError
@@ -14,38 +15,46 @@ from ...core.weights.shipped import shipped_folder
 from ...core.words import Passages
 from ..encoders import columns_of
 from ..encoders.adapted import standardise
+from ..networks.joined import Joiner
 from ..networks.sentences import Adapter, StaticSentences
 from ..networks.snippets import SnippetNetwork
 
 _N_TEXTS = 2500
+_N_SENTENCES = 80_000  # after which no further text is read
 _RIDGE = 3000
 
 
 def imitate(model: Model, name: str, texts: Iterable[Passages]) -> None:
-    """A static encoder takes over the shipped tables, and the network learns from scratch.
+    """A static encoder takes over the shipped tables, and its network learns from scratch.
 
-    A head takes over the shipped network, and its encoder's map is fitted to the shipped vectors.
+    A head takes over the shipped network, and its encoder is fitted to the shipped vectors.
     """
     encoder = model.layers[0]
-    adapter = shim_of(encoder).module if encoder.shims else None
-    if isinstance(adapter, StaticSentences):
-        _copy(_shipped(name).layers[0], encoder, name)
+    module = shim_of(encoder).module if encoder.shims else None
+    if isinstance(module, StaticSentences):
+        _copy(shim_of(_shipped(name).layers[0]).module.state_dict(), module, name)
         return
-    if not isinstance(adapter, Adapter) or not isinstance(adapter.map, torch.nn.Linear):
+    mapped = isinstance(module, Adapter) and isinstance(module.map, nn.Linear)
+    if not (mapped or isinstance(module, Joiner)):
         raise CatsError(
-            "imitate needs spacy_cats.AdaptedSentences.v1 as the model's encoder, with the "
-            "widths of the model to imitate."
+            "imitate needs spacy_cats.AdaptedSentences.v1, JoinedSentences.v1 or "
+            "StaticSentences.v1 as the model's encoder, with the widths of the model to imitate."
         )
-    if name in ("auto", "en") and isinstance(shim_of(model).module, SnippetNetwork):
+    network = shim_of(model).module
+    if name in ("auto", "en") and isinstance(network, SnippetNetwork):
         name = "en_v1"  # the en that has such a network
     teacher = _shipped(name)
-    _copy(teacher, model, name)
-    sample, source = [text for text in islice(texts, _N_TEXTS) if text.ranges], teacher.layers[0]
+    _copy(shim_of(teacher).module.state_dict(), network, name)
+    sample, source = _sample(texts), teacher.layers[0]
     inputs = standardise(encoder, sample).cpu()
     targets = columns_of(source).dense(xp2torch(source.predict(sample))).cpu()
-    ridge = _RIDGE * torch.eye(inputs.shape[1])
-    weight = torch.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ targets)
-    adapter.map.load_state_dict({"weight": weight.T, "bias": targets.mean(0)})
+    if isinstance(module, Joiner):
+        tables = shim_of(source).module.state_dict()
+        content = tables["topics"].square().mean(1, keepdim=True)
+        _copy({"topics": content, "forms": tables["forms"]}, module.static, name)
+        _fit(module.to_topic, inputs, targets)
+    else:
+        _fit(shim_of(encoder).module.get_submodule("map"), inputs, targets)
 
 
 def _shipped(name: str) -> Model:
@@ -57,10 +66,29 @@ def _shipped(name: str) -> Model:
     return teacher
 
 
-def _copy(source: Model, target: Model, name: str) -> None:
+def _copy(state: dict[str, Tensor], target: nn.Module, name: str) -> None:
     try:
-        shim_of(target).module.load_state_dict(shim_of(source).module.state_dict())
+        target.load_state_dict(state)
     except RuntimeError as error:
         raise CatsError(
             f"The model to imitate has other sizes. Copy them from {name}'s manifest. {error}"
         ) from None
+
+
+def _sample(texts: Iterable[Passages]) -> list[Passages]:
+    sample, size = [], 0
+    for text in islice(texts, _N_TEXTS):
+        sample += [text] * bool(text.ranges)
+        if (size := size + len(text.ranges)) > _N_SENTENCES:
+            break
+    return sample
+
+
+def _fit(linear: nn.Module, inputs: Tensor, targets: Tensor) -> None:
+    """Ridge regression, from the first columns of `inputs` to the first of `targets`."""
+    n_outputs, n_inputs = linear.get_parameter("weight").shape
+    inputs, targets = inputs[:, :n_inputs], targets[:, :n_outputs]
+    weight = torch.linalg.solve(
+        inputs.T @ inputs + _RIDGE * torch.eye(n_inputs), inputs.T @ targets
+    )
+    linear.load_state_dict({"weight": weight.T, "bias": targets.mean(0)})

@@ -1,0 +1,60 @@
+"""Makes the mixture that the topic models learn from, out of files in the `sections` layout."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import spacy
+import typer
+from spacy.tokens import Doc
+
+from spacy_cats.core.formats.docbins import write_docs
+from spacy_cats.corpora.inputs import read_corpus
+
+CONFIG = Path(__file__).parents[1] / "configs/topics_en_v2.cfg"
+DEV_FOLDERS = ("dev-written", "dev-spoken", "dev-wikipedia")
+N_DEV_DOCUMENTS = 20  # of each source
+TOKENS_A_WEIGHT = 110_000  # in the short mixture, all of which a frozen encoder must read
+
+
+def title(doc: Doc) -> str:
+    return doc.spans["segments"].attrs.get("title", "")
+
+
+def write(path: Path, docs: Iterable[Doc]) -> None:
+    with write_docs(path) as add:
+        for doc in docs:
+            add(doc)
+
+
+def first_tokens(docs: Iterable[Doc], count: float) -> Iterator[Doc]:
+    for doc in docs:
+        yield doc
+        if (count := count - len(doc)) <= 0:
+            return
+
+
+def main(sections: Path, corpus: Path) -> None:
+    """SECTIONS has a folder for each split. CORPUS is the folder that gather.py wrote."""
+    if not (sections / "train").is_dir():
+        raise SystemExit(f"{sections} has no folder named train. Set vars.sections.")
+    nlp = spacy.blank("en")
+    weights = spacy.util.load_config(CONFIG)["corpora"]["train"]["weights"]
+    held_out = set(map(title, read_corpus(sections / "dev-wikipedia", nlp))) - {""}
+    sources = {path.name.partition(".")[0]: path for path in sorted(sections.glob("train/*"))}
+    sources["qmsum"] = corpus / "qmsum-train"
+    sources["wikipedia"] = corpus / "wikipedia-train"
+    sources["wikipedia-levels"] = sections / "train-wikipedia"
+    for name, path in sources.items():
+        left_out = held_out if name.startswith("wikipedia") else ()
+        whole = corpus / "mixture" / name
+        write(whole, (doc for doc in read_corpus(path, nlp) if title(doc) not in left_out))
+        count = TOKENS_A_WEIGHT * weights.get(name, 1)
+        write(corpus / "mixture-short" / name, first_tokens(read_corpus(whole, nlp), count))
+    files = [path for name in DEV_FOLDERS for path in sorted((sections / name).iterdir())]
+    firsts = (islice(read_corpus(path, nlp), N_DEV_DOCUMENTS) for path in files)
+    write(corpus / "sections-dev.spacy", chain.from_iterable(firsts))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,141 @@
+"""CATS.v2: its features, its network and what it can learn."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+import spacy
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.util import fix_random_seed
+from thinc.api import Adam
+
+import spacy_cats
+from spacy_cats.corpora.reader import make_corpus
+from spacy_cats.topics.features import blocks, cohesion, repetition
+from spacy_cats.topics.gathering import gather
+from spacy_cats.topics.networks import document
+from spacy_cats.topics.networks.columns import Columns
+from spacy_cats.topics.segments import found_headings
+from spacy_cats.topics.training.restyler import make_restyler
+
+
+def block_cosines(vectors, floor):
+    rows = []
+    for size in blocks.SIZES:
+        pairs = [
+            (vectors[max(i - size, 0) : i].sum(0), vectors[i : i + size].sum(0))
+            for i in range(len(vectors))
+        ]
+        rows.append([3 * a @ b / np.sqrt((a @ a + floor) * (b @ b + floor)) for a, b in pairs])
+    return np.array(rows)
+
+
+@pytest.mark.parametrize("n", [1, 2, 7, 300])
+def test_blocks_of_topic_vectors_are_compared_exactly(n):
+    vectors = np.random.default_rng(n).normal(0.3, size=(n, 8))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    rows, count = np.array(cohesion.describe(vectors)), len(blocks.SIZES)
+    assert rows.shape == (cohesion.N_FEATURES, n)
+    assert rows[:count] == pytest.approx(block_cosines(vectors, 0.1), abs=1e-6)
+    centred = block_cosines(vectors - vectors.mean(0), 0.1)
+    assert rows[blocks.N_FEATURES :][:count] == pytest.approx(centred, abs=1e-6)
+
+
+@given(st.lists(st.lists(st.integers(0, 8), min_size=1, max_size=4), min_size=1, max_size=7))
+def test_blocks_of_words_are_compared_exactly(sentences):
+    """Word 0 is a stop word. With seven sentences, every use is paired with all later ones."""
+    stems = np.array([word << 3 | 5 * (word > 0) for sentence in sentences for word in sentence])
+    rows = np.array(repetition.describe(stems, np.array([len(s) for s in sentences])))
+    used = np.array([[word in sentence for word in range(1, 9)] for sentence in sentences])
+    vectors = used * np.log1p((len(sentences) + 40) / used.sum(0).clip(min=1)) / 3
+    assert len(rows) == repetition.N_FEATURES
+    assert rows[: len(blocks.SIZES)] == pytest.approx(block_cosines(vectors, 1.0), abs=1e-6)
+
+
+def test_neither_other_documents_nor_windows_change_the_outputs(monkeypatch):
+    torch.manual_seed(0)
+    sizes = {"width": 16, "depth": 2, "n_heads": 4, "hidden_width": 16, "reach": 5}
+    network = document.DocumentTransformer(Columns(6, 3), 4, **sizes, dropout=0, input_dropout=0)
+    network.by_cosine.data.normal_()
+    lengths = [1, 70, 4, 23]
+    vectors, features = torch.randn(98, 9), torch.randn(98, 4)
+    parts = zip(vectors.split(lengths), features.split(lengths), strict=True)
+    alone = torch.cat([network(v, f, torch.tensor([len(v)])) for v, f in parts])
+    assert torch.allclose(network(vectors, features, torch.tensor(lengths)), alone, atol=1e-5)
+    monkeypatch.setattr(document, "_WINDOW", 8)
+    assert torch.allclose(network(vectors, features, torch.tensor(lengths)), alone, atol=1e-5)
+
+
+def test_an_unsure_start_is_gathered_and_sure_neighbours_are_not():
+    starts = np.full(120, 0.001)
+    starts[38:45] = [0.1, 0.15, 0.2, 0.25, 0.2, 0.15, 0.1]
+    starts[[90, 92]] = 0.97
+    assert np.flatnonzero(gather(starts, 0.45) > 0.45).tolist() == [41, 90, 92]
+    assert gather(starts, 0).tolist() == starts.tolist()
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=60))
+def test_gathered_scores_stay_probabilities(starts):
+    scores = gather(np.array(starts), 0.45)
+    assert ((scores >= 0) & (scores <= 1)).all()
+
+
+def toy_document(rng, levels):
+    """A main section opens with "now", and a subsection with "also"."""
+    sections = []
+    for i in range(6):
+        level = rng.choice([1, 2]) if i else 1
+        body = [f"The {rng.choice('abcdef')} is in {rng.choice('ghijk')}." for _ in range(5)]
+        text = " ".join([["Now it is.", "Also it is."][level - 1], *body[: rng.randint(2, 5)]])
+        text = text.replace(". The", ".\n\nThe", 1)
+        sections.append({"title": f"Part {rng.choice('uvw')}", "text": text})
+        sections[-1].update({"level": level} if levels else {})
+    return {"sections": sections}
+
+
+@pytest.fixture
+def trained(write, encoder, tokenizer):
+    def trained(levels, steps):
+        fix_random_seed(0)
+        rng = random.Random(0)
+        lines = (json.dumps(toy_document(rng, levels)) for _ in range(8))
+        restyler = make_restyler(flat=0.4, headings=0.7, plain=0, condensed=0)
+        corpus = make_corpus(write("a.jsonl", "\n".join(lines)), shuffle=True, augmenter=restyler)
+        static = {"@architectures": "spacy_cats.StaticSentences.v1", "name": encoder}
+        static |= {"n_pieces": len(tokenizer), "width": 8, "form_width": 8, "lexical_width": 0}
+        model = {"@architectures": "spacy_cats.CATS.v2", "encoder": static, "reach": 8, "depth": 1}
+        nlp = spacy.blank("en")
+        model |= {"width": 32, "hidden_width": 32, "input_dropout": 0.0, "coherence_share": 0.2}
+        nlp.add_pipe("text_segmenter", config={"model": model})
+        nlp.initialize(lambda: corpus(nlp))
+        optimizer = Adam(0.01)
+        for _ in range(steps):
+            nlp.update(list(corpus(nlp)), sgd=optimizer)
+        return nlp
+
+    return trained
+
+
+def test_levels_headings_and_coherence_are_learnt_and_saved(trained, tmp_path):
+    trained(levels=True, steps=70).to_disk(tmp_path / "model")
+    nlp = spacy.load(tmp_path / "model")
+    sections = toy_document(random.Random(5), levels=True)["sections"]
+    doc = nlp(" ".join(" ".join(section["text"].split()) for section in sections))
+    assert [span[0].text for span in doc._.segments] == [s["text"].split()[0] for s in sections]
+    mains = [span[0].text for span in spacy_cats.resegment(doc, level=1)]
+    assert mains == ["Now"] * sum(section["level"] == 1 for section in sections)
+    sentences = [span.text.strip() for span, _ in doc._.boundary_scores]
+    assert doc._.coherence > nlp(" ".join(sorted(sentences)))._.coherence
+    doc = nlp("\n\n".join(f"{section['title']}\n\n{section['text']}" for section in sections))
+    assert [span.text.strip() for span in found_headings(doc)] == [s["title"] for s in sections]
+
+
+def test_a_corpus_without_levels_leaves_the_main_output_alone(trained):
+    nlp = trained(levels=False, steps=2)
+    before = trained(levels=False, steps=0)
+    old, new = (n.get_pipe("text_segmenter").model.shims[0].module.outputs for n in (before, nlp))
+    moved = (old.bias - new.bias).abs()
+    assert moved[document.START] > 0.005 and moved[document.MAIN] < 1e-3
