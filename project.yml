@@ -15,6 +15,7 @@ vars:
   gpu: -1
   # Passed on to recipes/project.yml, which explains them.
   corpora: recipes/assets
+  sections: recipes/assets/sections
   vectors: en_core_web_lg
   german_vectors: de_core_news_lg
   seeds: 3
@@ -65,7 +66,9 @@ commands:
   - name: shipped
     help: Rebuild the shipped models. See docs/recipes.md for this and the next two.
     script:
-      - python -m recipes shipped "corpora=${vars.corpora}" gpu=${vars.gpu} bf16=${vars.bf16}
+      - >-
+        python -m recipes shipped "corpora=${vars.corpora}" "sections=${vars.sections}"
+        gpu=${vars.gpu} bf16=${vars.bf16}
 
   - name: cats
     help: Rebuild the tables of the CATS paper.

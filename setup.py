@@ -14,6 +14,7 @@ REGISTERED = {
         "StaticSentences.v1": "topics.encoders.static:build_static_sentences",
         "FrozenSentences.v1": "topics.encoders.frozen:build_frozen_sentences",
         "AdaptedSentences.v1": "topics.encoders.adapted:build_adapted_sentences",
+        "JoinedSentences.v1": "topics.encoders.joined:build_joined_sentences",
         "ToNy.v1": "edus.model:build_tony",
         "FrozenWords.v1": "edus.frozen_encoder:build_frozen_words",
         "PieceVectors.v1": "edus.embeddings:build_piece_vectors",
@@ -36,7 +37,7 @@ REGISTERED = {
     "spacy_span_getters": {"PieceWindows.v1": "core.encoders.piece_spans:make_piece_windows"},
 }
 CHUNKERS = ["bm25s", "chonkie", "semchunk"]  # for the retrieval benchmark
-DOCUMENTS = ["lxml>=5", "mammoth>=1.11", "pypdfium2>=5"]
+DOCUMENTS = ["lxml>=6", "mammoth>=1.11", "pypdfium2>=5"]
 
 setup(
     name="spacy_cats",
@@ -60,24 +61,24 @@ setup(
     include_package_data=True,
     install_requires=[
         "chardet>=7.8",
-        "defusedxml",
-        "huggingface-hub",
+        "defusedxml>=0.7.1",
+        "huggingface-hub>=0.23.2",
         "markdown-it-py>=3",
-        "mdit-py-plugins",
-        "numpy",
-        "pyyaml",
+        "mdit-py-plugins>=0.4",
+        "numpy>=1.26",
+        "pyyaml>=6",
         "regex",
-        "smart-open>=7.1",
-        "tqdm",
-        "safetensors>=0.4",
+        "safetensors>=0.4.3",
+        "smart-open>=7.3.1",  # the first with .xz
         "spacy>=3.8.21,<4",
         "spacy-transformers>=2.0.3",
         "srsly",
-        "thinc",
-        "tokenizers",
-        "torch>=2.4",
-        "transformers",
-        "typer",
+        "thinc>=8.3.12",
+        "tokenizers>=0.20",
+        "torch>=2.6",  # transformers 5 disables an older one
+        "tqdm",
+        "transformers>=4.45",
+        "typer>=0.19",  # the first with Literal
     ],
     extras_require={
         "documents": DOCUMENTS,

@@ -10,7 +10,9 @@ def main(workflow: str, settings: list[str]) -> None:
     """Each of SETTINGS is NAME=VALUE, for one of the project's variables."""
     overrides = {}
     for name, _, value in (setting.strip('"').partition("=") for setting in settings):
-        is_path = name == "corpora" or (name.endswith("vectors") and Path(value).exists())
+        is_path = name in ("corpora", "sections") or (
+            name.endswith("vectors") and Path(value).exists()
+        )
         overrides[f"vars.{name}"] = Path(value).resolve().as_posix() if is_path else value
     project_run(Path(__file__).parent, workflow, overrides=overrides)
 

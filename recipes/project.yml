@@ -6,6 +6,8 @@ description: >-
 vars:
   # A folder that holds the public corpora, packed or not. `spacy project assets` fills this one.
   corpora: assets
+  # A folder of documents in the `sections` layout, which you supply. See docs/recipes.md.
+  sections: assets/sections
   # Where the models are written.
   weights: ../spacy_cats/weights
   gpu: -1
@@ -22,8 +24,8 @@ vars:
 directories: [assets, corpus, metrics, training]
 
 workflows:
-  shipped: [gather, topics-en-v1, topics-en-trf, topics-xx, edus-en-trf, connectives-en-trf, teach,
-    teach-again, edus-en, connectives-en, edus-xx, connectives-xx, report]
+  shipped: [gather, gather-sections, topics-en-v1, topics-en, topics-en-trf, topics-xx, edus-en-trf,
+    connectives-en-trf, teach, teach-again, edus-en, connectives-en, edus-xx, connectives-xx, report]
   cats: [gather, cats-english, cats-german]
   tony: [unpack, tony-tables]
 
@@ -39,6 +41,13 @@ commands:
       - python scripts/gather.py "${vars.corpora}" corpus
     outputs: [corpus/wikipedia-train]
 
+  - name: gather-sections
+    help: Convert the sectioned documents, and make the topic models' mixture.
+    script:
+      - python scripts/gather_sections.py "${vars.sections}" corpus
+    deps: [corpus/wikipedia-train, corpus/qmsum-train]
+    outputs: [corpus/mixture, corpus/mixture-short, corpus/sections-dev.spacy]
+
   - name: topics-en-v1
     help: Make the en_v1 topic model.
     script:
@@ -53,32 +62,27 @@ commands:
     deps: [configs/topics_en_start.cfg, configs/topics_en.cfg, corpus/wikipedia-train]
     outputs: [training/topics_en/model-last]
 
-  - name: topics-en-trf
-    help: Make the en_trf topic model, which starts from en_v1 and has it as a member.
+  - name: topics-en
+    help: Make the en topic model, whose word tables start from en_v1's.
     script:
-      - >-
-        ${vars.train} topics_en_trf_head --paths.train corpus/articles-en_trf --paths.dev corpus/wikipedia-dev.spacy
-        --paths.passages corpus/passages.spacy --training.max_steps 1500
-      - >-
-        ${vars.train} topics_en_trf_scratch --run topics_en_trf_scratch_0 --system.seed 0
-        --paths.train corpus/articles-en_trf --paths.dev corpus/wikipedia-dev.spacy --paths.passages corpus/passages.spacy
-      - >-
-        ${vars.train} topics_en_trf_scratch --run topics_en_trf_scratch_1 --system.seed 1
-        --paths.train corpus/articles-en_trf --paths.dev corpus/wikipedia-dev.spacy --paths.passages corpus/passages.spacy
-      - >-
-        python -m spacy assemble configs/topics_en_trf.cfg training/topics_en_trf
-        --paths.scratch_0 training/topics_en_trf_scratch_0/model-last/text_segmenter
-        --paths.scratch_1 training/topics_en_trf_scratch_1/model-last/text_segmenter
-        --paths.head training/topics_en_trf_head/model-last/text_segmenter --paths.en ${vars.weights}/segments/en_v1
-      - >-
-        ${vars.ship} training/topics_en_trf corpus/wikipedia-dev.spacy ${vars.weights}/segments/en_trf
-        --borrow ${vars.weights}/segments/en_v1
+      - ${vars.train} topics_en_v2 --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
+      - ${vars.ship} training/topics_en_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --paragraphs
     deps:
-      - configs/topics_en_trf_head.cfg
-      - configs/topics_en_trf_scratch.cfg
-      - configs/topics_en_trf.cfg
+      - configs/topics_en_v2.cfg
+      - corpus/mixture
       - ${vars.weights}/segments/en_v1/manifest.json
-    outputs: [training/topics_en_trf]
+    outputs: [training/topics_en_v2/model-last]
+
+  - name: topics-en-trf
+    help: Make the en_trf topic model, which starts from en.
+    script:
+      - ${vars.train} topics_en_trf_v2 --paths.train corpus/mixture-short --paths.dev corpus/sections-dev.spacy
+      - ${vars.ship} training/topics_en_trf_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en_trf --paragraphs
+    deps:
+      - configs/topics_en_trf_v2.cfg
+      - corpus/mixture-short
+      - ${vars.weights}/segments/en/manifest.json
+    outputs: [training/topics_en_trf_v2/model-last]
 
   - name: topics-xx
     help: Make the xx topic model, which starts from en_v1.
@@ -196,6 +200,8 @@ commands:
   - name: report
     help: Print the scores for the model cards.
     script:
+      - python scripts/topic_card.py en "${vars.sections}" corpus
+      - python scripts/topic_card.py en_trf "${vars.sections}" corpus
       - python scripts/report.py corpus
 
   - name: cats-english

@@ -1,4 +1,4 @@
-"""The topic heads' share of the data: as much as there is time to encode."""
+"""The xx topic model's share of the data: as much as there is time to encode."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -11,8 +11,7 @@ from spacy_cats.core.formats.docbins import read_docs, write_docs
 from spacy_cats.topics.training.rebuild import put_together, take_apart
 
 MAX_TOKENS = 1500  # short articles hold the most boundaries for the time that they take
-N_ARTICLES = {"en_trf": 24_000, "xx": 1500}
-N_DEV_ARTICLES, N_PASSAGES, N_SENTENCES = 150, 2, 7
+N_ARTICLES, N_DEV_ARTICLES, N_PASSAGES, N_SENTENCES = 1500, 150, 2, 7
 
 
 def write_excerpts(folder: Path) -> None:
@@ -30,9 +29,8 @@ def write_excerpts(folder: Path) -> None:
         excerpt.user_data = doc.user_data
         return excerpt
 
-    for model, count in N_ARTICLES.items():
-        articles = read_docs(folder / "wikipedia-train", vocab)
-        write(f"articles-{model}", islice((a for a in articles if len(a) <= MAX_TOKENS), count))
+    articles = read_docs(folder / "wikipedia-train", vocab)
+    write("articles-xx", islice((a for a in articles if len(a) <= MAX_TOKENS), N_ARTICLES))
     dev = read_docs(folder / "wikipedia-dev.spacy", vocab)
     write("articles-dev.spacy", islice(dev, N_DEV_ARTICLES))
     write("passages.spacy", map(openings, read_docs(folder / "varied", vocab)))

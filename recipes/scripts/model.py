@@ -33,10 +33,10 @@ def train(
 
 
 @app.command()
-def ship(pipeline: Path, dev: Path, output: Path, borrow: Path | None = None) -> None:
+def ship(pipeline: Path, dev: Path, output: Path, paragraphs: bool = False) -> None:
     """`calibrate` on DEV, and `export` into OUTPUT, whose card stays."""
-    calibrate(str(pipeline), dev)
-    export(pipeline, output, card=output / "README.md", borrow=borrow)
+    calibrate(str(pipeline), dev, paragraphs=paragraphs)
+    export(pipeline, output, card=output / "README.md")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Prints the shipped models' scores, for their cards."""
+"""Prints the scores for those cards that topic_card.py does not serve."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import typer
 
 from spacy_cats.cli.evaluate import evaluate
 
-# The heads are scored on the first documents of the largest sets, with the whole set's k.
+# xx is scored on the first documents of the largest sets, with the whole set's k.
 SUBSETS = {
     "clinical": {"limit": 25, "k": 18},
     "dialseg711": {"limit": 150, "k": 3},
@@ -17,10 +17,9 @@ SUBSETS = {
 
 def main(corpora: Path) -> None:
     """CORPORA is the folder that gather.py wrote."""
-    dev, tests = corpora / "wikipedia-dev.spacy", sorted(corpora.glob("test/*.spacy"))
-    runs: list[tuple[str, Path, dict]] = [("en", path, {}) for path in tests]
-    runs += [(m, dev, {"paragraphs": each}) for m in ("en", "en_trf") for each in (False, True)]
-    runs += [(m, p, SUBSETS.get(p.stem, {})) for m in ("en", "en_trf", "xx") for p in tests]
+    tests = sorted(corpora.glob("test/*.spacy"))
+    runs: list[tuple[str, Path, dict]] = [("en_v1", path, {}) for path in tests]
+    runs += [("xx", path, SUBSETS.get(path.stem, {})) for path in tests]
     runs.append(("xx", corpora / "articles-dev.spacy", {}))
     runs += [("xx", path, {"lang": path.stem[-2:]}) for path in sorted(corpora.glob("other/*"))]
     runs += [("xx", path, {"lang": "xx"}) for path in sorted(corpora.glob("disrpt/*"))]

@@ -69,6 +69,20 @@ def downloads(root, write, segments, tmp_path):
 
 
 @pytest.fixture
+def sections(write, segments, load_config, tmp_path):
+    weights = load_config("topics_en_v2")["corpora"]["train"]["weights"]
+    names = [f"train/{name}" for name in weights if not name.startswith(("wikipedia", "qmsum"))]
+    names += ["train-wikipedia/en", "dev-written/a", "dev-spoken/a", "dev-wikipedia/en", "unseen/a"]
+    for i, name in enumerate(names):
+        parts = [
+            {"title": f"Part {j}", "level": 1 + j % 2, "text": segments[(i + j) % len(segments)]}
+            for j in range(4)
+        ]
+        write(f"sections/{name}.jsonl", json.dumps({"title": name, "sections": parts}))
+    return tmp_path / "sections"
+
+
+@pytest.fixture
 def project(root, tmp_path, monkeypatch):
     """A copy of the repository, whose weights are the shipped ones."""
     made = shutil.ignore_patterns("assets", "cache", "corpus", "training", "project.lock")
@@ -88,7 +102,7 @@ def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
 
 @pytest.mark.recipes
 def test_the_workflows(
-    run_project, project, downloads, make_encoder, segments, tmp_path, monkeypatch, capsys
+    run_project, project, downloads, sections, make_encoder, segments, tmp_path, monkeypatch, capsys
 ):
     (encoders := tmp_path / "encoders").mkdir()
     for names, (width, depth, n_pieces) in ENCODERS.items():
@@ -107,7 +121,7 @@ def test_the_workflows(
         return {path: json.loads(path.read_text()).get("weights_sha256") for path in paths}
 
     before = checksums()
-    run_project(project, "shipped", **settings)
+    run_project(project, "shipped", sections=sections, **settings)
     kept = [path for path, checksum in checksums().items() if checksum == before[path]]
     assert [path.parents[1].name for path in kept] in ([], ["titles"])
     assert "xx on wikipedia-de" in capsys.readouterr().out
