@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..errors import CatsError
 
-NAMES = ("auto", "en", "en_trf", "xx")
+NAMES = ("auto", "en", "en_v1", "en_trf", "xx")
 _WEIGHTS = Path(__file__).parents[2] / "weights"
 
 
