@@ -15,6 +15,7 @@ REGISTERED = {
         "FrozenSentences.v1": "topics.encoders.frozen:build_frozen_sentences",
         "AdaptedSentences.v1": "topics.encoders.adapted:build_adapted_sentences",
         "JoinedSentences.v1": "topics.encoders.joined:build_joined_sentences",
+        "MultilingualSentences.v1": "topics.encoders.multilingual:build_multilingual_sentences",
         "ToNy.v1": "edus.model:build_tony",
         "FrozenWords.v1": "edus.frozen_encoder:build_frozen_words",
         "PieceVectors.v1": "edus.embeddings:build_piece_vectors",
@@ -85,6 +86,7 @@ setup(
         "langchain": ["langchain-text-splitters"],
         "llamaindex": ["llama-index-core"],
         "ray": ["ray[data]>=2.50"],
+        "recipes": ["wordfreq>=3.1"],
         "benchmarks": [
             *CHUNKERS,
             "langchain-experimental",

@@ -65,9 +65,13 @@ commands:
   - name: topics-en
     help: Make the en topic model, whose word tables start from en_v1's.
     script:
-      - ${vars.train} topics_en_v2 --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
+      - ${vars.train} topics_en_v2_start --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
+      - >-
+        ${vars.train} topics_en_v2 --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
+        --paths.start training/topics_en_v2_start/model-last/text_segmenter
       - ${vars.ship} training/topics_en_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --paragraphs
     deps:
+      - configs/topics_en_v2_start.cfg
       - configs/topics_en_v2.cfg
       - corpus/mixture
       - ${vars.weights}/segments/en_v1/manifest.json

@@ -22,7 +22,7 @@ CHINESE = [
 ]
 
 
-def pipeline(lang, pretrained="auto"):
+def pipeline(lang, pretrained):
     nlp, config = spacy.blank(lang), {"pretrained": pretrained}
     nlp.add_pipe("text_segmenter", config=config)
     for task in ("edus", "connectives"):
@@ -30,7 +30,7 @@ def pipeline(lang, pretrained="auto"):
     return nlp
 
 
-@pytest.mark.parametrize(("lang", "pretrained"), [("en", "en_trf"), ("de", "auto"), ("xx", "auto")])
+@pytest.mark.parametrize(("lang", "pretrained"), [("en", "en_trf"), ("de", "xx"), ("xx", "xx")])
 def test_heads_load_and_save_without_their_encoders(lang, pretrained, tmp_path):
     nlp = pipeline(lang, pretrained)
     nlp.to_disk(tmp_path)
@@ -47,7 +47,7 @@ def test_heads_load_and_save_without_their_encoders(lang, pretrained, tmp_path):
     [("de", GERMAN, "weil sie nie", "weil"), ("zh", CHINESE, "所以教练", "因为")],
 )
 def test_xx_from_raw_text(lang, topics, edu, connective):
-    doc = pipeline(lang)("".join(topics))
+    doc = pipeline(lang, "xx")("".join(topics))
     assert [span.text_with_ws for span in doc._.segments] == topics
     assert any(span.text.startswith(edu) for span in doc._.edus)
     assert connective in [span.text for span in doc._.connectives]

@@ -43,7 +43,7 @@ REGISTERED = {
     "v1": """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
         StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
         TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences Blend
-        Mixture Restyler JoinedSentences""",
+        Mixture Restyler JoinedSentences MultilingualSentences""",
     "v2": "CATS",
 }
 CONFIGS = """finetune cats cats_small tlt_ts koshorek koshorek_small tony tony_baseline tony_best

@@ -6,6 +6,7 @@ from pathlib import Path
 import typer
 from excerpts import write_excerpts
 from multilingual import NON_COMMERCIAL, write_multilingual
+from novels import write_novels
 from sources import Sources
 from varied_text import write_varied_text
 
@@ -69,6 +70,7 @@ def main(corpora: Path, output: Path) -> None:
     if lectures := sources.find("lectures"):
         convert(sorted(lectures.rglob("*.ref")), output / "test/lectures.spacy")
     convert([write_varied_text(nltk, output / "varied.jsonl")], output / "varied")
+    convert([write_novels(nltk[0], output / "novels.jsonl")], output / "novels")
     train, dev = output / "wikipedia-train", output / "wikipedia-dev.spacy"
     if prepared := sources.find("wikipedia-en"):
         convert([prepared / "dev"], dev)

@@ -55,6 +55,8 @@ def downloads(root, write, segments, tmp_path):
         put(f"QMSum-0/data/{part}/train/a.json", json.dumps(meeting))
     for name in ("gutenberg", "inaugural", "state_union"):
         put(f"{name}/{name}.txt", "\n\n".join(segments))
+    chapters = (f"CHAPTER {i}\n\n" + "\n\n".join(segments[i : i + 12]) for i in range(1, 7))
+    put("gutenberg/austen.txt", "\n\n".join(chapters))
     put("masc_tagged/a.txt", re.sub(r"\S+", r"\g<0>_X", "\n\n".join(segments)))
     put("europarl_raw/italian/ep-00-01-17.it", by_line(segments[:4], ""))
     article = by_line(segments[:3], "========,2,Title.")
@@ -71,7 +73,9 @@ def downloads(root, write, segments, tmp_path):
 @pytest.fixture
 def sections(write, segments, load_config, tmp_path):
     weights = load_config("topics_en_v2")["corpora"]["train"]["weights"]
-    names = [f"train/{name}" for name in weights if not name.startswith(("wikipedia", "qmsum"))]
+    names = [
+        f"train/{name}" for name in weights if not name.startswith(("wikipedia", "qmsum", "novels"))
+    ]
     names += ["train-wikipedia/en", "dev-written/a", "dev-spoken/a", "dev-wikipedia/en", "unseen/a"]
     for i, name in enumerate(names):
         parts = [

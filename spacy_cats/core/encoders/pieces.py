@@ -48,12 +48,15 @@ class Pieces:
             raise CatsError(f"n_pieces is {self.n_pieces}, but the tokenizer has {size}.")
         self.set_json(encoder.tokenizer.to_str())
 
+    def _of_words(self, text: Passages) -> list[bytes]:
+        return self._split(text.words.orths, text.words.strings)
+
     def __call__(self, texts: list[Passages]) -> tuple[np.ndarray, np.ndarray]:
         """The pieces of all passages in a row, and how many each word has."""
         split = []
-        for words, ranges in texts:
-            known = self._split(words.orths, words.strings)
-            for start, end in ranges:
+        for text in texts:
+            known = self._of_words(text)
+            for start, end in text.ranges:
                 split += known[start:end]
         ids = np.frombuffer(bytearray().join(split), np.int64)
         return ids, np.fromiter(map(len, split), np.int64, len(split)) // ids.itemsize
