@@ -43,6 +43,7 @@ def main(sections: Path, corpus: Path) -> None:
     held_out = set(map(title, read_corpus(sections / "dev-wikipedia", nlp))) - {""}
     sources = {path.name.partition(".")[0]: path for path in sorted(sections.glob("train/*"))}
     sources["qmsum"] = corpus / "qmsum-train"
+    sources["novels"] = corpus / "novels"
     sources["wikipedia"] = corpus / "wikipedia-train"
     sources["wikipedia-levels"] = sections / "train-wikipedia"
     for name, path in sources.items():

@@ -7,7 +7,7 @@ _BULLETS = ["", "", "- ", "* ", "• ", "{n}. ", "{n}. ", "{n}) ", "({a}) ", "{a
 _CAPTIONS = "Figure Figure Fig. Table Table Listing Exhibit FIGURE TABLE Photo Example".split()
 _LABELS = "Source Note Date Author Version Email Status From To Subject Keywords Tel".split()
 _FOOTERS = ["{n}", "{n}", "Page {n}", "Page {n} of 40", "- {n} -", "{t} [Page {n}]", "{n} {t}"]
-_FOOTERS += ["{t} {n}", "{t}", "{t} | {n}", "© 2019 {t}", "CHAPTER 2. {T} {n}", "{T}"]
+_FOOTERS += ["{t} {n}", "{t}", "{t} | {n}", "© 2019 {t}", "{T} {n}", "{T}"]
 _SIGNS = ["Signature", "Yours sincerely,", "Thanks", "or", "where", "Click here", "Read more"]
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from spacy.vocab import Vocab
 
-from ..sentences import MAX_WORDS, PIECE_WORDS, SPACE
+from ..sentences import BLANK_LINE, MAX_WORDS, PIECE_WORDS, SPACE
 from .rebuild import Sentence
 from .typesetting import Part
 
@@ -28,13 +28,31 @@ def excerpt(parts: list[Part], rng: random.Random, max_words: int) -> list[Part]
     return parts[first:end]
 
 
-def condense(parts: list[Part], rng: random.Random) -> list[Part]:
-    """The same topics, told faster: each long section keeps only its start."""
-    usual = rng.choice([8, 12, 20, 30])
+def condense(parts: list[Part], rng: random.Random, usual: int) -> list[Part]:
+    """The same topics, told faster: each section keeps only about `usual` sentences."""
     return [
         replace(part, sentences=part.sentences[: 2 + int(usual * rng.lognormvariate(0, 0.5))])
         for part in parts
     ]
+
+
+def drop_unmarked_headings(part: Part, vocab: Vocab) -> None:
+    """A corpus's text has lines that read as headings, and would teach that such are none."""
+
+    def is_label(i: int) -> bool:
+        if not 0 <= i < len(part.sentences):
+            return False
+        orths, _, gap = part.sentences[i]
+        alone = gap and all(each.gap for each in part.sentences[i + 1 : i + 2])
+        return bool(alone and len(orths) < 10 and vocab[orths[-1]].is_alpha)
+
+    part.sentences = [
+        sentence
+        for i, sentence in enumerate(part.sentences)
+        if not (is_label(i) and not is_label(i - 1) and not is_label(i + 1))
+        or vocab[sentence.orths[0]].is_lower
+    ] or part.sentences
+    part.sentences[0] = part.sentences[0]._replace(gap=BLANK_LINE)
 
 
 def main_only(parts: list[Part]) -> list[Part]:

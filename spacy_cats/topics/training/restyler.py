@@ -90,7 +90,7 @@ class _Restyler:
     def _resize(self, parts: list[Part], rng: random.Random) -> list[Part]:
         size = reshaping.n_words(parts)
         if size > 400 * len(parts) and rng.random() < 2 * self.condensed:
-            parts = reshaping.condense(parts, rng)
+            parts = reshaping.condense(parts, rng, rng.choice([8, 12, 20, 30]))
         elif rng.random() < self.condensed / 2:
             parts = reshaping.excerpt(parts, rng, size // rng.randint(2, 4))
         return reshaping.excerpt(parts, rng, self.max_words)
@@ -108,7 +108,11 @@ class _Restyler:
             for part in parts if rng.random() < (0.25 if talk else 0.08) else ():
                 reshaping.join_paragraphs(part)
             return _flattened(parts)
-        headed = rng.random() < self.headings * (0.25 if talk else 1)
+        headed = rng.random() < self.headings * (0.35 if talk else 1)
+        if headed and rng.random() < 0.25:  # a leaflet, or a page or two
+            parts = reshaping.excerpt(reshaping.condense(parts, rng, 2), rng, rng.randint(150, 900))
+        for part in parts if not talk and rng.random() < 0.9 else ():
+            reshaping.drop_unmarked_headings(part, vocab)
         if talk and rng.random() < 0.25:
             setter.add_speakers(parts)
         elif not talk and rng.random() < (0.6 if headed else 0.12):
