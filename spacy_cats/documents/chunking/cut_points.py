@@ -11,13 +11,17 @@ from ...core import groups
 from .source import Source
 
 TOPIC_COST = -300.0
-_PARAGRAPH_BONUS = 1.5
+_PARAGRAPH_BONUS = 4.5
 _LINE_COST, _ROW_COST = 6.0, 30.0
 _IN_BLOCK_COST, _AFTER_LEAD_IN_COST, _AFTER_HEADING_COST = 15.0, 5.0, 150.0
+_NO_STOP_COST, _REFERS_BACK_COST = 10.0, 6.0
 # ASCII characters are clusters of their own, except for CRLF and beside other scripts.
 _MAY_CLUSTER = regex.compile(r"[^\r]?(?:(?:[^\x00-\x7f]|\r\n)[^\r\x80-\U0010ffff]?)+")
 # A line that ends in a colon, or looks like a heading, and the whitespace after it.
 _LEAD_IN = regex.compile(r"(?m)(?::|^ *+[^\n]{1,60}[\w)])[ \t\r]*(\n\s*)")
+_AFTER_STOP = regex.compile(r"(?<=[\p{Sentence_Terminal}\r\n]\W{0,12})")
+# An English sentence that opens so is hard to follow without the one before.
+_REFERS_BACK = regex.compile(r"(?:This|These|Those|Such|It|They|He|She|Thus|Therefore|However)\b")
 
 
 class Rank(NamedTuple):
@@ -82,11 +86,14 @@ class CutPoints:
         if source.scored:
             sentences = groups.scored_sentences(source.doc, source.spans_key)
             firsts = self.words.index([span.start for span in sentences])
+            offsets = [units.line_start(span.start_char) for span in sentences]
             opens_paragraph = np.append(self.words.line_ends > 1, False)[firsts]
+            opens_paragraph |= np.isin(offsets, [start for start, _ in units.lines])
             costs = -np.log(np.maximum(sentences.attrs["scores"], 1e-3))
             costs = 3 + np.maximum(costs - _PARAGRAPH_BONUS * opens_paragraph, -2)
-            offsets = (units.line_start(span.start_char) for span in sentences)
-            found.update(zip(offsets, costs.tolist(), strict=True))
+            for at, cost in zip(offsets, costs.tolist(), strict=True):
+                cost += _NO_STOP_COST * (_AFTER_STOP.match(self.text, at) is None)
+                found[at] = cost + _REFERS_BACK_COST * bool(_REFERS_BACK.match(self.text, at))
         led_in = source.inside([(m.start(1), m.end() + 1) for m in _LEAD_IN.finditer(self.text)])
         return {
             at: found[at] + _IN_BLOCK_COST * self._in_blocks[at] + _AFTER_LEAD_IN_COST * led_in[at]

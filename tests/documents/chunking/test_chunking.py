@@ -87,6 +87,12 @@ def test_the_best_boundary_wins_unless_it_leaves_a_crumb(blank):
     assert [each[0] for each in texts(chunk(doc, 80))] == ["A", "C"]
 
 
+def test_a_sentence_that_refers_back_stays_with_the_one_before(blank):
+    text = "Aaaa aaaa aaaa. Bbbb bbbb bbbb. This cccc cccc. Dddd dddd dddd. Eeee eeee eeee."
+    doc = scored(blank, text, [1.0, 0.01, 0.3, 0.1, 0.01])
+    assert [each[0] for each in texts(chunk(doc, 60))] == ["A", "D"]
+
+
 def test_edus_come_before_words(blank):
     doc = scored(blank, "We all left the house early because it was so very cold.", [1.0])
     doc.spans["edus"] = partition(doc, [0, 6], "EDU")
