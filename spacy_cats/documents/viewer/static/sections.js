@@ -17,7 +17,7 @@ function drawSections() {
     for (let i = start; i < end; i++) {
       element.lastChild.append(turns[i] ?? "", sentences[i]);
       sentences[i].classList.toggle("titled", i < shown);
-      const cuttable = correcting() && i > start;
+      const cuttable = correcting() && i > shown;
       sentences[i].role = cuttable ? "button" : null;
       sentences[i].title = cuttable ? "Start a section here" : "";
       if (cuttable) sentences[i].tabIndex = 0;
