@@ -1,8 +1,10 @@
 """Time and memory of both `en` pipes against a text's length, and over a long stream."""
 
+import io
 import json
 import os
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,7 @@ SHAPES = {
     "n_segments, one in 300 characters": SAMPLE + "\n",
 }
 SIZES = (100_000, 1_000_000)  # characters
+BOOKS = {5_000_000: 1500, 19_900_000: 4000}  # characters, and the megabytes that they may take
 
 
 def measure(shape: str) -> str:
@@ -38,6 +41,25 @@ def measure(shape: str) -> str:
         seconds.append(time.perf_counter() - start)
     short, long = seconds
     return f"{short:.2f} s, {long:.2f} s: {long / short:.1f} times. {peak_megabytes():,.0f} MB"
+
+
+def book(size: int, cap: int) -> str:
+    """Reads a file of this size and runs both pipes, or fails if that needs over `cap` MB."""
+    resource.setrlimit(resource.RLIMIT_DATA, (cap * 10**6,) * 2)
+    import spacy
+
+    import spacy_cats
+
+    nlp, pattern = spacy.blank("en"), SHAPES["prose"]
+    nlp.add_pipe("text_segmenter")
+    nlp.add_pipe("edu_segmenter")
+    start = time.perf_counter()
+    nlp(
+        spacy_cats.read(
+            io.StringIO((pattern * (size // len(pattern) + 1))[:size]), nlp, format="text"
+        )
+    )
+    return f"{time.perf_counter() - start:.0f} s, {peak_megabytes():,.0f} MB"
 
 
 def stream(n_docs: int) -> float:
@@ -60,6 +82,8 @@ def stream(n_docs: int) -> float:
 def main(n_docs: int = 100_000) -> None:
     for shape in SHAPES:
         print(f"{shape:36}{in_new_process(measure, shape)}", flush=True)
+    for size, cap in BOOKS.items():
+        print(f"{size:,} characters under {cap} MB: {in_new_process(book, size, cap)}", flush=True)
     for count in (n_docs // 10, n_docs):
         print(f"A stream of {count:,} documents: {stream(count):,.0f} MB", flush=True)
 

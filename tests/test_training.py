@@ -1,6 +1,7 @@
 """Every architecture learns and reloads, and training does what the config says."""
 
 import zlib
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -185,6 +186,15 @@ def test_a_corpus_for_one_pipe_leaves_the_others_alone(full, caplog):
     assert "edu_segmenter stays as it is" in caplog.text
     same = [pipe.to_bytes() == full.get_pipe(name).to_bytes() for name, pipe in nlp.pipeline]
     assert same == [False, True, True]
+
+
+def test_an_endless_reader_with_labels_for_one_pipe(caplog):
+    nlp = spacy.blank("en")
+    for kind in ("text_segmenter", "edu_segmenter"):
+        nlp.add_pipe(kind)
+    examples = examples_for(nlp, "text_segmenter")
+    nlp.initialize(lambda: cycle(examples))
+    assert "edu_segmenter stays as it is" in caplog.text
 
 
 def test_a_student_learns_its_teachers_probabilities_and_states():

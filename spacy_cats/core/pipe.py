@@ -1,38 +1,32 @@
-"""What the two pipes share: where weights come from, batching, saving and loading."""
+"""What the two pipes share: batching, and the frame of their training."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import srsly
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 from spacy.util import logger
-from thinc.api import Model, Optimizer, noop
+from thinc.api import Model, Optimizer
 
 from .encoders.frozen import FrozenEncoder
 from .english import EnglishCheck
 from .errors import CatsError, check_shares
 from .groups import gold_group
-from .layers.device import Device
 from .layers.memory import release_free_memory
 from .layers.parts import find_part
-from .layers.torch_layer import TorchShim
-from .weights import folders, storage
-from .weights.origin import FINE_TUNING_RATE, New, Origin, Saved, Shipped, is_placeholder
-from .weights.shipped import shipped_folder
+from .weights.origin import New, Shipped, is_placeholder
+from .weights.stored_pipe import StoredPipe
 from .words import Passages, Words
 
 _BATCH_TOKENS = 10_000
 _SAMPLE_SIZE = 100
-_loading = threading.Lock()
+_MAX_UNLABELLED = 1000  # examples that are searched for labels: a reader may never end
 
 
-class SpanPipe(TrainablePipe):
+class SpanPipe(StoredPipe):
     """A subclass predicts, annotates and learns. The weights load on first use."""
 
     def __init__(
@@ -49,14 +43,10 @@ class SpanPipe(TrainablePipe):
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         check_shares(threshold=threshold)
-        if model is not None and pretrained != "auto":
-            raise CatsError(
-                f"{name} has both a model and pretrained={pretrained!r}. Leave the "
-                "model out to fine-tune, or leave pretrained out to train from scratch."
-            )
-        self.vocab, self.name, self.scorer = nlp.vocab, name, scorer
+        super().__init__(name, task=task, pretrained=pretrained, model=model, lang=nlp.lang or "xx")
+        self.vocab, self.scorer = nlp.vocab, scorer
         self.cfg: dict[str, Any] = {}
-        self.task, self.spans_key, self.overwrite = task, spans_key or task, overwrite
+        self.spans_key, self.overwrite = spans_key or task, overwrite
         others = {other: pipe for other, pipe in nlp.components if isinstance(pipe, SpanPipe)}
         for other, pipe in others.items():
             if keys := set(pipe.keys) & set(self.keys):
@@ -64,15 +54,7 @@ class SpanPipe(TrainablePipe):
                     f"{name} and {other} would both write doc.spans[{keys.pop()!r}]. "
                     "Give one of them another spans_key."
                 )
-        # The training loop passes over a pipe whose model is None.
-        self.model = noop() if model is None else model
-        self._configured = model
-        self.origin: Origin = New()
-        if model is None:
-            self.origin = Shipped(shipped_folder(task, pretrained, nlp.lang or "xx"))
-        self.rate_scale = FINE_TUNING_RATE if model is None else 1.0
-        self.chosen_threshold, self._calibrated = threshold, 0.5
-        self._device = Device()
+        self.chosen_threshold = threshold
         self._english: EnglishCheck | None = None
         if isinstance(self.origin, Shipped) and self.origin.folder.name.startswith("en"):
             shared = (pipe._english for pipe in others.values() if pipe._english)
@@ -91,43 +73,9 @@ class SpanPipe(TrainablePipe):
         chosen = self.chosen_threshold
         return self.calibrated_threshold if chosen is None else chosen
 
-    @property
-    def calibrated_threshold(self) -> float:
-        self._read_shipped()
-        return self._calibrated
-
-    @calibrated_threshold.setter
-    def calibrated_threshold(self, threshold: float) -> None:
-        self._read_shipped()  # or its own would replace this one later
-        self._calibrated = threshold
-
-    @property
-    def architecture(self) -> dict[str, Any] | None:
-        """That of the files which the weights came from, unless the config's is in use."""
-        return self.origin.architecture if isinstance(self.origin, Saved) else None
-
-    @property
-    def _has_weights(self) -> bool:
-        return self.origin != New()
-
     def check_language(self, docs: Iterable[Doc]) -> None:
         if self._english:
             self._english(docs)
-
-    def _read_shipped(self) -> None:
-        if isinstance(self.origin, Shipped):
-            with _loading:
-                if isinstance(self.origin, Shipped):  # unless another thread came first
-                    self.from_disk(self.origin.folder)
-
-    def _ready(self) -> None:
-        self._device.limit_threads()
-        self._read_shipped()
-        if not self._has_weights:
-            raise CatsError(
-                f"{self.name} has a new model with no weights. Train it, call "
-                "nlp.initialize(), or leave the model out to use a pretrained one."
-            )
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -164,26 +112,19 @@ class SpanPipe(TrainablePipe):
         or for a Blend such a folder under `first` and `second`. A model block in the
         config holds for them, whatever settings they were trained with.
         """
-        examples = iter(get_examples())
+        examples, made_up = islice(get_examples(), _MAX_UNLABELLED), is_placeholder(get_examples)
         sample = list(islice(examples, _SAMPLE_SIZE))
-        if not is_placeholder(get_examples) and not any(
-            map(self._teaches, chain(sample, examples))
-        ):
+        if not made_up and not any(map(self._teaches, chain(sample, examples))):
             pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanPipe)] if nlp else []
             others_learn = any(pipe._teaches(eg) for pipe in pipes for eg in sample)
             if isinstance(self.origin, New) or not others_learn:
                 raise self._no_labels()
-            logger.warning("The training data has no %s: %s stays as it is.", self.task, self.name)
+            logger.warning("Found no %s to train on: %s stays as it is.", self.task, self.name)
             self._unlabelled = None
-        if isinstance(start_from, dict):
-            storage.restore_members(self.model, start_from)
-            self.origin = Saved()
-        elif start_from:
-            self._load(folders.read_folder(Path(start_from)), str(start_from), to_train=True)
-        self._read_shipped()
+        self._start_from(start_from)
         self.speed_up(cache=cache, bf16=bf16)
         if not self._has_weights:
-            read = _whole if is_placeholder(get_examples) else self._sample  # it has no sentences
+            read = _whole if made_up else self._sample  # spaCy's example has no sentences
             self.model.initialize(X=[p for p in map(read, sample) if p.ranges])
             self.origin = New(initialized=True)
 
@@ -193,10 +134,6 @@ class SpanPipe(TrainablePipe):
                 frozen.cache, frozen.bf16 = Path(cache) if cache else None, bf16
         for shim in self._shims():
             shim.bf16 = bf16
-
-    def _shims(self) -> list[TorchShim]:
-        shims = (shim for layer in self.model.walk() for shim in layer.shims)
-        return [shim for shim in shims if isinstance(shim, TorchShim)]
 
     def _teaches(self, example: Example) -> bool:
         return bool(self.gold(example))
@@ -229,7 +166,7 @@ class SpanPipe(TrainablePipe):
             release_free_memory()
         elif self._unlabelled is not None:  # a sourced pipe is never initialized
             self._unlabelled += len(examples)
-            if self._unlabelled > 10 * _SAMPLE_SIZE:
+            if self._unlabelled > _MAX_UNLABELLED:
                 raise self._no_labels()
         if sgd:
             self.finish_update(sgd)
@@ -259,54 +196,6 @@ class SpanPipe(TrainablePipe):
                 f"data: no score passes its threshold of {self.threshold}. If that lasts, train "
                 "for longer or on more documents, or let `spacy-cats calibrate` lower it."
             )
-
-    def files(self, *, architecture: dict | None = None, **options: Any) -> dict[str, bytes]:
-        self._read_shipped()
-        manifest = {
-            "task": self.task,
-            "architecture": architecture or self.architecture,
-            "threshold": self.calibrated_threshold,
-            "trained": self._has_weights,
-        }
-        return storage.dump(self.model, manifest, **options)
-
-    def _load(self, files: dict[str, bytes], source: str, *, to_train: bool = False) -> Self:
-        """Takes over a model. To train on, it may be of another task or have other settings."""
-        manifest = folders.checked_manifest(files, source)
-        if manifest["task"] != self.task and not to_train:
-            raise CatsError(
-                f"{source} finds {manifest['task']}, but {self.name} finds {self.task}."
-            )
-        architecture = None if to_train and self._configured else manifest["architecture"]
-        with self._device.used():
-            model = storage.build(architecture) if architecture else self._configured
-            if model is None:
-                raise CatsError(
-                    f"{source} was trained from scratch. Load its whole pipeline, or give "
-                    f"{self.name} the model block of its config."
-                )
-            storage.restore(model, manifest, files[folders.WEIGHTS], source)
-        self.model, self._calibrated = model, manifest["threshold"]
-        for shim in self._shims():
-            shim.rate_scale = self.rate_scale
-        self.origin = Saved(architecture) if manifest["trained"] else New()
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
-        folders.write_folder(Path(path), self.files())
-
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Self:
-        return self._load(folders.read_folder(Path(path)), str(path))
-
-    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self.files())
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> Self:
-        try:
-            files = srsly.msgpack_loads(bytes_data)
-        except ValueError:
-            raise CatsError(f"The bytes for {self.name} are damaged. Save it again.") from None
-        return self._load(files, "the serialized pipe")
 
 
 def _whole(example: Example) -> Passages:
