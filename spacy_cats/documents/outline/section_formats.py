@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...core import groups
 from ...core.formats.files import LINE_END
 from .headings import headings
-from .sections import Section, walk
+from .sections import Section, front_matter_end, walk
 from .times import clock
 
 _INLINE = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#(?=#*$)")
@@ -27,18 +27,21 @@ def to_outline(sections: Sequence[Section]) -> str:
 def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.SEGMENTS) -> str:
     """Markdown stays as it is. Other text is escaped, and gets paragraphs and speakers' names."""
     text, is_markdown = doc.text, groups.STRUCTURE in doc.spans
-    spans = iter(heading.span for heading in headings(doc, spans_key))
+    own = [heading.span for heading in headings(doc, spans_key)]
+    spans = iter(own)
     put: dict[int, list[str]] = defaultdict(list)  # the headings to put at each character
     resume: dict[int, int] = {}  # where the text goes on after a heading of its own
-    depth = marks = own_start = own_end = 0
+    own_start = own_end = front = front_matter_end(doc)
+    # New headings take their number of marks from the last stated one, or else from the first.
+    depth, marks = 1, next(filter(None, map(_marks, own)), 1)
     for section in walk(sections):
-        start = section.start_char
+        start = max(section.start_char, front)
         if section.stated:
             span = next(spans)
             start = own_start = span.start_char
             resume[start] = own_end = span.end_char
-            if span.label_ in groups.HEADINGS:
-                depth, marks = section.level, groups.HEADINGS.index(span.label_) + 1
+            if _marks(span):
+                depth, marks = section.level, _marks(span)
                 put[start].append(span.text)
                 continue
         elif start < own_end:
@@ -56,6 +59,11 @@ def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.S
         name = f"**{_escape(speaker)}:** " if speaker and (start in turns or start in put) else ""
         blocks.append(body.strip("\n").rstrip() if is_markdown else name + _as_prose(body))
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _marks(heading: Span) -> int:
+    """The level that markup gives it, or 0."""
+    return groups.HEADINGS.index(heading.label_) + 1 if heading.label_ in groups.HEADINGS else 0
 
 
 def _label(section: Section) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ...core import groups
-from ...core.words import Words
+from ...core.formats.front_matter import front_matter
 from ...topics.cuts import CutSettings
 from ...topics.segments import resegment
-from .headings import Heading, headings
+from .headings import Heading
 from .times import times_at
 from .titles import Titler, Titles
 
@@ -52,8 +53,8 @@ class Outliner:
     """Reads a Doc once, and then gives its outline for any cuts."""
 
     def __init__(self, doc: Doc, spans_key: str = groups.SEGMENTS) -> None:
-        self._doc, self._words = doc, Words(doc)
-        self.headings, self.titles = headings(doc, spans_key), Titles(doc, spans_key)
+        self.titles = Titles(doc, spans_key)
+        self._doc, self._words, self.headings = doc, self.titles.words, self.titles.headings
 
     def sections(
         self, main: Sequence[int], every: Sequence[int], titler: Titler | None = None
@@ -90,10 +91,9 @@ class Outliner:
     def _entries(self, main: Sequence[int], every: Sequence[int]) -> list[_Entry]:
         doc, words, stated = self._doc, self._words, self.headings
         bounds = [*(heading.span.start for heading in stated), len(doc)]
-        blocks = doc.spans.get(groups.STRUCTURE, ())
-        front = blocks[0].end if blocks and blocks[0].text.startswith(("---", "+++")) else 0
+        front = np.searchsorted(words.start_chars, front_matter_end(doc)) if stated else 0
         entries = []
-        if words.index(bounds[0]) > words.index(front if stated else 0):
+        if words.index(bounds[0]) > front:
             entries += _found(0, bounds[0], 1, main, every)
         else:  # front matter and blank lines belong to the first heading
             bounds[0] = 0
@@ -111,6 +111,12 @@ def walk(sections: Iterable[Section]) -> Iterator[Section]:
     for section in sections:
         yield section
         yield from walk(section.children)
+
+
+def front_matter_end(doc: Doc) -> int:
+    """The character after a Markdown file's front matter, or 0."""
+    blocks = doc.spans.get(groups.STRUCTURE)
+    return front_matter(doc[: blocks[0].end].text).end_char if blocks else 0
 
 
 def own_cuts(doc: Doc, spans_key: str) -> tuple[list[int], list[int]]:

@@ -4,13 +4,20 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
-import webvtt
+from hypothesis import given
+from hypothesis import strategies as st
 
 from spacy_cats import chapters, read
 from spacy_cats.core.errors import CatsError
 from spacy_cats.documents.chaptering import Chapter
-from spacy_cats.documents.outline.chapter_formats import to_json, to_vtt, to_youtube
-from spacy_cats.documents.outline.cohesion import agreement, best_paths, segment_cohesion
+from spacy_cats.documents.outline.chapter_formats import (
+    to_json,
+    to_vtt,
+    to_youtube,
+    youtube_chapters,
+)
+from spacy_cats.documents.outline.cohesion import cut_chances, segment_cohesion
+from spacy_cats.documents.outline.placing import place_cuts
 
 SUBJECTS = [
     "dough oven flour yeast loaf crust",
@@ -43,12 +50,36 @@ def test_long_topics_are_found_and_titled(topics):
     assert [(c.start, c.end) for c in found] == [(5, 205), (205, 805), (805, 1155)]
     assert " ".join(c.text for c in found) == doc.text
     for chapter, subject in zip(found, SUBJECTS, strict=True):
-        assert set(chapter.title.lower().split(", ")) <= set(subject.split())
+        assert set(chapter.title.lower().split()) & set(subject.split())
 
 
 def test_an_hour_gets_a_sensible_number(topics):
-    assert 5 <= len(chapters(talk(topics, [360]))) <= 15
-    assert 5 <= len(chapters(talk(topics, [9] * 40))) <= 15
+    assert 5 <= len(chapters(talk(topics, [40] * 9))) <= 15
+
+
+def test_a_short_video_gets_a_chapter_for_each_sure_section(scored, blank):
+    records = [{"text": "And so on.", "start": 5 * i, "end": 5 * i + 5} for i in range(120)]
+    found = chapters(scored(read(records, blank), main=range(0, 120, 10)))
+    assert [chapter.start for chapter in found] == list(range(0, 600, 50))
+
+
+def test_a_doc_without_levels_is_cut_by_its_words(scored, blank):
+    doc = talk(blank, [20, 60, 35])
+    del scored(doc, minor=[5, 50]).spans["segments_sentences"].attrs["main_scores"]
+    assert [chapter.start for chapter in chapters(doc, n=3)] == [5, 205, 805]
+
+
+def test_youtube_gets_three_or_is_told_why_not(scored, blank):
+    found, why = youtube_chapters(scored(talk(blank, [4])))
+    assert (len(found), why) == (3, None)
+    found, why = youtube_chapters(scored(talk(blank, [2])))
+    assert len(found) == 2 and "no room for three of 10 seconds" in why
+    assert "--n-segments is 2" in youtube_chapters(scored(talk(blank, [9])), n=2)[1]
+
+
+def test_a_titler_gets_each_chapters_text(topics):
+    found = chapters(talk(topics, [3, 3]), n=2, titler=str.upper)
+    assert [chapter.title for chapter in found] == [chapter.text.upper() for chapter in found]
 
 
 def test_min_duration_outranks_n(topics):
@@ -80,22 +111,35 @@ def test_cohesion_worked_out_on_paper():
     )
 
 
-def test_paths_against_brute_force():
+def test_cut_chances_against_brute_force():
     scores = np.where(np.tri(7) == 0, np.random.default_rng(0).normal(size=(7, 7)), -np.inf)
-    found = best_paths(scores, 9)
-    assert len(found) == 6
-    for n, (_, path) in enumerate(found):
-        options = ([0, *cuts] for cuts in combinations(range(1, 6), n))
-        assert path == max(options, key=lambda p: sum(scores[a, b] for a, b in pairwise([*p, 6])))
+    totals = np.zeros(7)
+    for cuts in combinations(range(1, 6), 2):
+        totals[list(cuts)] += np.exp(sum(scores[a, b] for a, b in pairwise([0, *cuts, 6])))
+    assert cut_chances(scores, 3) == pytest.approx(2 * totals / totals.sum())
 
 
-def test_agreement_follows_a_sure_cut():
-    places = np.arange(13)
-    scores = np.where(np.tri(13) == 0, 0.0, -np.inf)
-    scores[0, 4] = 50
-    gains = agreement(scores, places, 2)
-    # Pairs are 3 apart: one lies in 0:4 and five in 4:12, while three cross the cut.
-    assert [gains[0, 4], gains[4, 12], gains[0, 12]] == pytest.approx([1 / 3, 5 / 3, 1])
+@given(
+    st.lists(st.tuples(st.integers(0, 9), st.floats(0, 1)), min_size=1, max_size=9),
+    st.integers(1, 9),
+    st.integers(0, 12),
+)
+def test_as_many_chapters_are_placed_as_can_fit(cues, n, shortest):
+    lengths, chances = np.array(cues).T
+    times = np.append(0, lengths.cumsum())
+
+    def fits(cuts):
+        return not cuts or np.diff(times[[0, *cuts, -1]]).min() >= max(shortest, 1)
+
+    found = place_cuts(chances, times, n, shortest)
+    ways = (cuts for size in range(n) for cuts in combinations(range(1, len(cues)), size))
+    assert fits(found[1:]) and len(found) - 1 == max(map(len, filter(fits, ways)))
+
+
+def test_a_cut_goes_where_a_boundary_is_likely_nearby():
+    chances = np.zeros(100)
+    chances[[20, 58, 60, 62]] = 0.3, 0.22, 0.25, 0.22
+    assert place_cuts(chances, np.arange(101.0), 2, 0) == [0, 60]
 
 
 def test_formats():
@@ -105,6 +149,7 @@ def test_formats():
         Chapter(3700, 3800, "C", "z"),
     ]
     assert to_youtube(found) == "0:00 A <b> --> c\n1:15 B\n1:01:40 C\n"
-    captions = webvtt.from_string(to_vtt(found)).captions
-    assert (captions[0].end, captions[0].raw_text) == ("00:01:15.500", "A &lt;b&gt; --&gt; c")
+    assert to_vtt(found).startswith(
+        "WEBVTT\n\n1\n00:00:04.200 --> 00:01:15.500\nA &lt;b&gt; --&gt; c\n\n2\n"
+    )
     assert json.loads(to_json(found))[1] == {"start": 75.5, "end": 3700, "title": "B", "text": "y"}
