@@ -1,0 +1,64 @@
+"""Wordpieces for any script, also those that put no spaces between words."""
+
+import re
+from array import array
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ..words import Passages, TypeCache
+from .pieces import Pieces
+
+# Thai and Lao, Myanmar, Khmer, then Japanese and Chinese.
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+WORD_START = "▁"
+
+_MAX_PIECES = 12  # of a word in a script with spaces
+_MAX_CHARACTERS = 2000
+
+
+def _are_unspaced(words: list[str]) -> list[int]:
+    return [bool(UNSPACED.search(word)) for word in words]
+
+
+_unspaced = TypeCache(_are_unspaced)
+
+
+class _Split:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+
+    def __call__(self, words: list[str]) -> list[bytes]:
+        """The mark for a word's start says nothing where it stands alone, so it is left out."""
+        mark, texts = self.tokenizer.token_to_id(WORD_START), [w[:_MAX_CHARACTERS] for w in words]
+        encodings = self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        split = []
+        for text, encoding in zip(texts, encodings, strict=True):
+            ids = [piece for piece in encoding.ids if piece != mark]
+            split.append(array("q", ids if UNSPACED.search(text) else ids[:_MAX_PIECES]).tobytes())
+        return split
+
+
+class RunPieces(Pieces):
+    """Splits a run of Chinese, Japanese or Thai as a whole, however spaCy tokenized it.
+
+    A token there may be one character, a word or a whole clause. A run's pieces all count as
+    those of its first token.
+    """
+
+    def set_json(self, json: str) -> None:
+        self._json = json
+        if json:
+            self._split_runs = _Split(Tokenizer.from_str(json))
+            self._split = TypeCache(self._split_runs)
+
+    def _of_words(self, text: Passages) -> list[bytes]:
+        words, known = text.words, super()._of_words(text)
+        unspaced = words.per_word(_unspaced) > 0
+        joins = unspaced & np.append(False, unspaced[:-1]) & ~words.spaced
+        joins[[start for start, _ in text.ranges]] = False
+        edges = np.flatnonzero(np.diff(joins, append=False)).reshape(-1, 2).tolist()
+        runs = self._split_runs(["".join(words.texts(first, last + 1)) for first, last in edges])
+        for (first, last), pieces in zip(edges, runs, strict=True):
+            known[first : last + 1] = [pieces] + [b""] * (last - first)
+        return known
