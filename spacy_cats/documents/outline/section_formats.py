@@ -51,7 +51,8 @@ def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.S
     breaks = {*put, *turns, 0, len(text)}
     if not is_markdown:
         breaks |= _paragraph_starts(doc, spans_key, breaks)
-    blocks, speaker = [], ""
+    blocks: list[str] = []
+    speaker = ""
     for start, end in pairwise(sorted(breaks)):
         blocks += put.get(start, ())
         body = LINE_END.sub("\n", text[resume.get(start, start) : end])

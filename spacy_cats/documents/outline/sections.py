@@ -92,7 +92,7 @@ class Outliner:
         doc, words, stated = self._doc, self._words, self.headings
         bounds = [*(heading.span.start for heading in stated), len(doc)]
         front = np.searchsorted(words.start_chars, front_matter_end(doc)) if stated else 0
-        entries = []
+        entries: list[_Entry] = []
         if words.index(bounds[0]) > front:
             entries += _found(0, bounds[0], 1, main, every)
         else:  # front matter and blank lines belong to the first heading

@@ -18,7 +18,8 @@ def find_terms(words: Words, text: str) -> tuple[np.ndarray, list[tuple[str, ...
     """Each word that is no stop word, and each two of them in a row: its place and lower case."""
     table = words.doc.to_array([LOWER, IS_ALPHA, IS_STOP, LENGTH])[words.tokens]
     wanted = (table[:, 1] > table[:, 2]) & (table[:, 3] <= 30) & ~off_limits(words, text)
-    lower = map(words.strings.__getitem__, table[wanted, 0].tolist())
+    hashes: list[int] = table[wanted, 0].tolist()
+    lower = [words.strings[each] for each in hashes]
     pairs = zip(np.flatnonzero(wanted).tolist(), lower, strict=True)
     content = {i: w for i, w in pairs if w not in FILLERS and (len(w) > 2 or w >= IDEOGRAPHS)}
     found: list[tuple[int, tuple[str, ...]]] = []

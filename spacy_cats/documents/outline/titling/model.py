@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from thinc.api import Model, noop
+from thinc.api import Model
 
 from ....core.layers.torch_layer import TorchShim
 from ....core.weights import folders, storage
@@ -20,7 +20,7 @@ from .phrases import Text, find_phrases, tag
 
 _PROPOSED = 12  # phrases for each section
 _BATCH = 40_000  # words ranked at once
-_BARE, _LONGER = 0.8, 0.1  # chosen on the dev sets, by their scores and by reading
+_BARE = 0.8  # scales the score of a lone common word in the singular
 
 
 class Proposal(NamedTuple):
@@ -85,12 +85,12 @@ def _fitness(text: Text, phrases: np.ndarray) -> np.ndarray:
     firsts = text.firsts[phrases]
     is_bare = (text.ends[phrases] == firsts + 1) & (text.flags[firsts] & PLURAL == 0)
     is_bare &= (text.tags[firsts, NAME] < 0.5) & (text.ids[firsts] > 0)
-    longer = np.log(text.ends[phrases] - firsts)
-    return text.soundness[phrases] * np.where(is_bare, _BARE, 1) * (1 + _LONGER * longer)
+    return text.soundness[phrases] * np.where(is_bare, _BARE, 1)
 
 
 def _as_layer(networks: TitleNetworks) -> Model:
-    return Model("spacy_cats.titles", noop()._func, shims=[TorchShim(networks)])
+    """Only for storage: it is never run."""
+    return Model("spacy_cats.titles", lambda *_: None, shims=[TorchShim(networks)])
 
 
 @cache

@@ -1,5 +1,6 @@
 """The title model's two small networks."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -54,8 +55,8 @@ class Evidence(NamedTuple):
 
 
 def _layers(*widths: int) -> nn.Sequential:
-    pairs = zip(widths, widths[1:], strict=False)
-    return nn.Sequential(*(each for pair in pairs for each in (nn.Linear(*pair), nn.ReLU())))[:-1]
+    layers = [each for pair in pairwise(widths) for each in (nn.Linear(*pair), nn.ReLU())]
+    return nn.Sequential(*layers[:-1])
 
 
 def _mean(rows: Tensor, owners: Tensor, n: int, weights: Tensor) -> Tensor:

@@ -1,8 +1,6 @@
 """From the title model's proposals to titles: one phrase, two joined by "and", or a stock title."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import or_
 
 import numpy as np
 
@@ -37,14 +35,17 @@ class Phrases:
         has_roles = len(self._words) >= _STOCK_WORDS
         if has_roles and stock_score > max(_STOCK, phrases[0][0] if phrases else 0):
             yield stock
-        for i, (score, *first) in enumerate(phrases):
-            for other_score, *second in phrases[i + 1 :]:
-                if other_score < _PARTNER * score:
-                    break
-                if self._go_together(slice(*first), slice(*second)):
-                    yield f"{self._spelled(*first)} and {self._spelled(*second, inside=True)}"
-                    break
-            yield self._spelled(*first)
+        stems = self._text.stems
+        # "Mail and Mail" is well formed, as the start of "Mail and Mail Pro".
+        kept = [
+            (score, slice(a, b)) for score, a, b in phrases if b < a + 3 or stems[a] != stems[b - 1]
+        ]
+        for i, (score, first) in enumerate(kept):
+            title = self._words.join(first.start, first.stop)
+            close = (other for rival, other in kept[i + 1 :] if rival >= _PARTNER * score)
+            if second := next((other for other in close if self._go_together(first, other)), None):
+                yield f"{title} and {self._inside_title(second)}"
+            yield title
 
     def _go_together(self, first: slice, second: slice) -> bool:
         stems, flags = self._text.stems, self._text.flags
@@ -54,15 +55,12 @@ class Phrases:
             and set(one).isdisjoint(other)
             and first.stop != second.start
             and second.stop != first.start
-            and not reduce(or_, [*flags[first].tolist(), *flags[second].tolist()])
-            & (CONJUNCTION | SMALL)
+            and not any((flags[each] & (CONJUNCTION | SMALL)).any() for each in (first, second))
         )
 
-    def _spelled(self, start: int, end: int, inside: bool = False) -> str:
-        """Inside a title, a word loses a capital that it had only for starting a sentence."""
-        text, first = self._words.join(start, end), self._words.texts(start, start + 1)[0]
+    def _inside_title(self, phrase: slice) -> str:
+        """A common word loses a capital that it had only for starting a sentence."""
+        start, text = phrase.start, self._words.join(phrase.start, phrase.stop)
         opens = start == 0 or not self._text.flags[start - 1] & WORD or self._words.line_ends[start]
         is_common = self._text.ids[start] and self._text.tags[start, NAME] < 0.3
-        if inside and opens and is_common and first.istitle() and text[1:].islower():
-            return text.lower()
-        return text
+        return text.lower() if opens and is_common and text[1:].islower() else text
