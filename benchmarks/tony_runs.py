@@ -55,6 +55,7 @@ class Runs:
         try:
             for split in SPLITS:
                 self.data(corpus, split, "plain")
+                self.data(corpus, split, "treebank")
         except CatsError as error:
             print(f"Skipped {corpus}: {error}")
             return False

@@ -13,7 +13,7 @@ vars:
   gpu: -1
   # Two to three times faster on a CPU that has avx512_bf16 or amx_bf16.
   bf16: false
-  # For `cats` and `tony`: pipelines with word vectors, 300 wide.
+  # For `cats`, `tony` and `titles-en`: pipelines with word vectors, 300 wide.
   vectors: en_core_web_lg
   german_vectors: de_core_news_lg
   seeds: 3
@@ -24,8 +24,9 @@ vars:
 directories: [assets, corpus, metrics, training]
 
 workflows:
-  shipped: [gather, gather-sections, topics-en-v1, topics-en, topics-en-trf, topics-xx, edus-en-trf,
-    connectives-en-trf, teach, teach-again, edus-en, connectives-en, edus-xx, connectives-xx, report]
+  shipped: [gather, gather-sections, topics-en-v1, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
+    edus-en-trf, connectives-en-trf, teach, teach-again, edus-en, connectives-en, edus-xx,
+    connectives-xx, report]
   cats: [gather, cats-english, cats-german]
   tony: [unpack, tony-tables]
 
@@ -46,7 +47,7 @@ commands:
     script:
       - python scripts/gather_sections.py "${vars.sections}" corpus
     deps: [corpus/wikipedia-train, corpus/qmsum-train]
-    outputs: [corpus/mixture, corpus/mixture-short, corpus/sections-dev.spacy]
+    outputs: [corpus/mixture/wikipedia, corpus/mixture-short, corpus/sections-dev.spacy]
 
   - name: topics-en-v1
     help: Make the en_v1 topic model.
@@ -73,7 +74,7 @@ commands:
     deps:
       - configs/topics_en_v2_start.cfg
       - configs/topics_en_v2.cfg
-      - corpus/mixture
+      - corpus/mixture/wikipedia
       - ${vars.weights}/segments/en_v1/manifest.json
     outputs: [training/topics_en_v2/model-last]
 
@@ -87,6 +88,22 @@ commands:
       - corpus/mixture-short
       - ${vars.weights}/segments/en/manifest.json
     outputs: [training/topics_en_trf_v2/model-last]
+
+  - name: topics-xx-sm
+    help: Make the xx_sm topic model, which starts from en. Needs the extra `recipes`.
+    script:
+      - python xx_sm/gather_languages.py "${vars.sections}" corpus
+      - python xx_sm/choose_pieces.py training/pieces --bf16 ${vars.bf16}
+      - python xx_sm/make_start.py training/pieces corpus/mixture ${vars.weights}/segments/en training/xx_sm_start --bf16 ${vars.bf16}
+      - >-
+        ${vars.train} topics_xx_sm --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
+        --paths.start training/xx_sm_start
+      - ${vars.ship} training/topics_xx_sm/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx_sm --paragraphs
+    deps:
+      - configs/topics_xx_sm.cfg
+      - corpus/mixture/wikipedia
+      - ${vars.weights}/segments/en/manifest.json
+    outputs: [training/topics_xx_sm/model-last]
 
   - name: topics-xx
     help: Make the xx topic model, which starts from en_v1.
@@ -200,6 +217,12 @@ commands:
       - ${vars.ship} training/connectives_xx/model-last corpus/connectives-xx-dev.spacy ${vars.weights}/connectives/xx
     deps: [configs/connectives_xx.cfg, corpus/connectives-xx-train.spacy]
     outputs: [training/connectives_xx/model-last]
+
+  - name: titles-en
+    help: Make the title model. It is a step apart, since it needs the parser of vars.vectors.
+    script:
+      - python titles/train_tagger.py "${vars.sections}" training/titles --teacher "${vars.vectors}"
+      - python titles/train_ranker.py "${vars.sections}" training/titles ${vars.weights}/titles/en
 
   - name: report
     help: Print the scores for the model cards.

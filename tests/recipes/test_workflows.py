@@ -3,11 +3,15 @@
 import json
 import re
 import shutil
+import unicodedata
+from importlib import resources
 from pathlib import Path
 
 import numpy as np
 import pytest
 import spacy
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from transformers import PreTrainedTokenizerFast
 
 from spacy_cats.core.encoders import hub
 from spacy_cats.core.formats.docbins import read_docs
@@ -18,11 +22,13 @@ DISRPT = """eng.erst.gum eng.pdtb.gum eng.dep.scidtb eus.rst.ert nld.rst.nldt sp
 DEV_ONLY = "deu.rst.pcc por.rst.cstn fra.sdrt.annodis rus.rst.rrt"
 WIKIPEDIA = [f"PatchedDistro-0/data/A{part}" for part in "ABCD"]
 WIKIPEDIA += ["wikiVisual-0/text/AC", "WikiTasks-0/text/AA"]
+LANGUAGES = ["de", "es", "fr", "pt", "ru"]
+MULTILINGUAL = "paraphrase-multilingual-MiniLM-L12-v2"
 ENCODERS = {
     "roberta-base xlm-roberta-base bert-base-multilingual-cased bert-base-cased": (768, 9, 0),
     "bert-base-uncased": (128, 1, 30522),
     "all-MiniLM-L6-v2": (384, 6, 30522),
-    "paraphrase-multilingual-MiniLM-L12-v2": (384, 12, 0),
+    MULTILINGUAL: (384, 12, 1000),
 }
 
 
@@ -77,6 +83,7 @@ def sections(write, segments, load_config, tmp_path):
         f"train/{name}" for name in weights if not name.startswith(("wikipedia", "qmsum", "novels"))
     ]
     names += ["train-wikipedia/en", "dev-written/a", "dev-spoken/a", "dev-wikipedia/en", "unseen/a"]
+    names += [f"{split}-languages/{lang}" for split in ("train", "dev") for lang in LANGUAGES]
     for i, name in enumerate(names):
         parts = [
             {"title": f"Part {j}", "level": 1 + j % 2, "text": segments[(i + j) % len(segments)]}
@@ -97,6 +104,40 @@ def project(root, tmp_path, monkeypatch):
     return tmp_path / "project"
 
 
+def save_unigram_tokenizer(folder, texts):
+    """The texts' words and characters, and a letter of each script."""
+    letters = [chr(code) for code in range(0xD7A4) if chr(code).isalpha()]
+    scripts = {unicodedata.name(letter, "?").split()[0]: letter for letter in reversed(letters)}
+    text = " ".join(texts).lower()
+    pieces = {*scripts.values(), *text, "▁", *("▁" + word for word in text.split()[:600])}
+    vocabulary = [(piece, 0.0) for piece in ("<s>", "</s>", "<unk>")]
+    tokenizer = Tokenizer(models.Unigram(vocabulary + [(p, -8.0) for p in sorted(pieces)], 2))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 1), ("<s>", 0))
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+
+
+@pytest.fixture
+def encoders(make_encoder, segments, project, tmp_path, monkeypatch):
+    """Random ones under the real names. xx_sm gets as few pieces as they have."""
+    (encoders := tmp_path / "encoders").mkdir()
+    for names, (width, depth, n_pieces) in ENCODERS.items():
+        folder = make_encoder(0, width=width, depth=depth, n_positions=512, n_pieces=n_pieces)
+        for name in names.split():
+            (encoders / name).symlink_to(folder)
+    save_unigram_tokenizer(encoders / MULTILINGUAL, segments)
+    monkeypatch.setenv(hub.FOLDER_VARIABLE, str(encoders))
+    load = hub.load_tokenizer
+    monkeypatch.setattr(hub, "load_tokenizer", lambda name: load(str(hub.locate(name))))
+    for path in [*project.glob("recipes/xx_sm/*.py"), project / "recipes/configs/topics_xx_sm.cfg"]:
+        smaller = re.sub(r"(n_pieces(?:: int)? = )\d+_?000", r"\g<1>500", path.read_text("utf-8"))
+        path.write_text(re.sub(r"n_steps=\d+", "n_steps=20", smaller), "utf-8")
+    files, copy = resources.files, {"spacy_cats.recipe_configs": project / "recipes/configs"}
+    monkeypatch.setattr(resources, "files", lambda name: copy.get(name) or files(name))
+    yield
+    hub._load.cache_clear()
+
+
 def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
     run_project(project / "recipes", "gather", corpora=downloads)
     names = ["test/wiki50.spacy", "test/manifesto.spacy", "wikipedia-dev.spacy", "wikipedia-train"]
@@ -105,15 +146,7 @@ def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
 
 
 @pytest.mark.recipes
-def test_the_workflows(
-    run_project, project, downloads, sections, make_encoder, segments, tmp_path, monkeypatch, capsys
-):
-    (encoders := tmp_path / "encoders").mkdir()
-    for names, (width, depth, n_pieces) in ENCODERS.items():
-        folder = make_encoder(0, width=width, depth=depth, n_positions=512, n_pieces=n_pieces)
-        for name in names.split():
-            (encoders / name).symlink_to(folder)
-    monkeypatch.setenv(hub.FOLDER_VARIABLE, str(encoders))
+def test_the_workflows(run_project, project, downloads, sections, encoders, segments, capsys):
     nlp, rng = spacy.blank("en"), np.random.default_rng(0)
     for word in sorted({token.lower_ for text in segments for token in nlp(text)}):
         nlp.vocab.set_vector(word, rng.normal(size=300).astype("f"))
@@ -127,7 +160,7 @@ def test_the_workflows(
     before = checksums()
     run_project(project, "shipped", sections=sections, **settings)
     kept = [path for path, checksum in checksums().items() if checksum == before[path]]
-    assert [path.parents[1].name for path in kept] in ([], ["titles"])
+    assert [path.parents[1].name for path in kept] == ["titles"]
     assert "xx on wikipedia-de" in capsys.readouterr().out
 
     run_project(project, "cats", seeds=1, **settings)
