@@ -36,7 +36,8 @@ _SAME = {
 def documents(folder: Path, name: str, share: float = 1) -> Iterator[list[tuple[str, str]]]:
     """Each document as its sections' titles and texts, with single spaces."""
     left = WORDS[name] * share
-    with smart_open.open(folder / f"{name}.jsonl.bz2", encoding="utf-8") as lines:
+    path = next(folder.glob(f"{name}.jsonl*"), folder / f"{name}.jsonl")
+    with smart_open.open(path, encoding="utf-8") as lines:
         while left > 0 and (line := lines.readline()):
             sections = [
                 (clean(section["title"]), " ".join(words))
