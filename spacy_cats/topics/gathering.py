@@ -7,6 +7,8 @@ sentence. Each sentence then has a low probability, and none would pass the thre
 import numpy as np
 
 _LEAST = 0.02  # a sentence under this gathers nothing
+# A gathered score nears _MOST, at this rate. It stays under a sure start's, as its hits do.
+_MOST, _GAIN = 0.7, 3.0
 _KEPT = 0.3  # of what is gathered from a sentence, so that it can still be ranked
 
 
@@ -29,5 +31,5 @@ def gather(starts: np.ndarray, reach: float) -> np.ndarray:
             taken = near * nearness[low - i + size : high - i + size] * (1 - near**2)
             near -= taken
             scores[low:high] -= (1 - _KEPT) * taken
-            scores[i] -= (1 - scores[i]) * np.expm1(-taken.sum())
+            scores[i] -= max(_MOST - scores[i], 0) * np.expm1(-_GAIN * taken.sum())
     return scores

@@ -12,12 +12,17 @@ from .lines import line_starts
 from .word_kinds import (
     BRIEF,
     BULLET,
+    CAPITALS,
     CLOSER,
+    COLON,
     COMMA,
+    DIGIT,
     DOTTED,
+    FUNCTION,
     LOWER,
     NUMBER,
     NUMBERING,
+    OPENER,
     PAUSE,
     RULE,
     SHORTENED,
@@ -60,6 +65,8 @@ def find_sentences(
     kinds = word_kinds(words)
     opening = line_starts(words, kinds) if lines else _unwrapped_line_starts(words)
     starts = _own_starts(words, kinds, opening) if given is None else given
+    if lines and given is None:
+        _add_starts_without_stops(starts, words, kinds)
     if lines and words.line_ends.any():
         starts |= opening
         _keep_headings_whole(starts, np.append(0, np.flatnonzero(opening)), kinds)
@@ -173,6 +180,16 @@ def _add_starts_after_pauses(starts: np.ndarray, words: Words, kinds: np.ndarray
         if words.spaced[i] and not starts[max(i - 4, 0) : i].any():
             token = words.doc[int(words.tokens[i])]
             starts[i] |= token.is_stop and token.is_title and len(token) > 1
+
+
+def _add_starts_without_stops(starts: np.ndarray, words: Words, kinds: np.ndarray) -> None:
+    """Where a text has lost its line ends, an item or a heading runs into the next sentence."""
+    before, first, second = (kinds[i:][: max(len(kinds) - 2, 0)] for i in range(3))
+    opens = (first & OPENER > 0) & (before & (FUNCTION | COMMA | DOTTED | NUMBERING) == 0)
+    opens |= (first & (UPPER | CAPITALS) == UPPER) & (before & COLON > 0)
+    likely = opens & (second & (LOWER | DIGIT) > 0)
+    for i in (np.flatnonzero(likely & words.spaced[1:-1]) + 1).tolist():
+        starts[i] |= not starts[max(i - 4, 0) : i].any()
 
 
 def _split_overlong(starts: np.ndarray, merit: np.ndarray) -> None:

@@ -9,8 +9,10 @@ from ..core.words import Words
 from .cuts import EPSILON
 from .models.regime import Scores, Text
 from .sentences import MAX_HEADING_WORDS, SPACE
+from .word_kinds import COMMA, word_kinds
 
 _SURE = 0.5  # that a line is a heading
+_LONGEST_LABEL = 7  # words. A longer line that ends in a colon is a sentence
 _BELOW_THE_TOP = 0.05  # scales a main score where the text's own headings deny a main section
 
 
@@ -43,7 +45,8 @@ def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
         return np.zeros(len(chances))
     firsts, ends = np.array(ranges).T
     alone = np.append(True, text.gaps[1:] != SPACE) & np.append(text.gaps[1:] != SPACE, False)
-    chances = chances * alone
+    leads_in = (word_kinds(words)[ends - 1] & COMMA > 0) & (ends - firsts > _LONGEST_LABEL)
+    chances = chances * (alone & ~leads_in)
     for i in np.flatnonzero((chances > _SURE) & (ends - firsts > MAX_HEADING_WORDS)):
         spelled = sum(word[0].isalnum() for word in words.texts(firsts[i], ends[i]))
         chances[i] *= spelled <= MAX_HEADING_WORDS

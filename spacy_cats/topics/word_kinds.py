@@ -10,6 +10,7 @@ from ..core.words import TypeCache, Words
 STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
 DOTTED, SHORTENED, BULLET, NUMBER, PAUSE, BRIEF = 64, 128, 256, 512, 1024, 2048
 CAPITALS, DIGIT, FUNCTION, RULE, NUMBERING = 4096, 8192, 16384, 32768, 65536
+COLON, OPENER = 131072, 262144
 
 _STOPS = "".join(Sentencizer.default_punct_chars)
 _CLOSERS = "\"')]}’”»“›」』）】》*_"
@@ -23,6 +24,11 @@ _LEADS_ON = {"e.g.", "i.e.", "v.", "vs.", "Mr.", "Mrs.", "Ms.", "Dr.", "St."}
 # No English sentence ends in one of these.
 _FUNCTION_WORDS = frozenset(
     "a an and as at by for from in into its of or than that the their to which with".split()
+)
+# With a capital, and before a word without one, these nearly always open a sentence.
+_OPENERS = frozenset(
+    """After All Also An As At Before But By Due During Each For From He Her His If In It Its Many
+    Most On She Since Some That The Their There These They This We When While With You""".split()
 )
 _ENDS_IN_CAPITAL = re.compile(r"[^.]{2,}[A-Z]\.")
 _NUMBERING = re.compile(r"(\d{1,3}(\.\d{1,3})*|[IVXL]{1,6}|[A-Z])\.?")
@@ -57,6 +63,8 @@ def _kind(word: str) -> int:
         | CAPITALS * (len(word) > 1 and word.isupper())
         | DIGIT * word[0].isdigit()
         | FUNCTION * (word in _FUNCTION_WORDS)
+        | COLON * (word == ":")
+        | OPENER * (word in _OPENERS)
         | RULE * (not word.strip("=-~^*#_+\"'`─━═"))
         | NUMBERING * bool(_NUMBERING.fullmatch(word))
     )

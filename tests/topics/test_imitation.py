@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 import spacy
 import torch
+from thinc.api import Adam
 
 from spacy_cats.core.errors import CatsError
 from spacy_cats.core.layers.torch_layer import shim_of
+from spacy_cats.core.weights import storage
 from spacy_cats.corpora.reader import make_corpus
 
 
@@ -34,6 +36,32 @@ def test_a_head_starts_from_the_shipped_network_and_near_its_vectors(start):
     )
     errors = [np.square(each - forms).mean() for each in (fitted, forms.mean(0), unfitted)]
     assert errors[0] < errors[1] < errors[2]
+
+
+def test_a_joined_head_takes_the_network_and_forms_of_en(root, make_encoder, load_config, topics):
+    model = load_config("topics_en_trf_v2")["components"]["text_segmenter"]["model"]
+    model["encoder"]["frozen"].update(name=make_encoder(0), width=16, layers=[2, 1])
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("text_segmenter", config={"model": dict(model)})
+    examples = list(make_corpus(root / "assets/train/topics.jsonl")(nlp))
+    pipe.initialize(lambda: examples, imitate="en")
+    topics("It loads on first use.")
+    ours, theirs = (p.model for p in (pipe, topics.get_pipe("text_segmenter")))
+    assert torch.equal(*(shim_of(m).module.outputs.weight for m in (ours, theirs)))
+    joiner = shim_of(ours.layers[0]).module
+    assert torch.equal(joiner.static.forms, shim_of(theirs.layers[0]).module.forms)
+    pipe.update(examples, sgd=Adam(0.01))
+    assert joiner.to_form.weight.any() and nlp("One. Two.")._.segments
+
+
+def test_a_static_encoder_takes_the_tables_alone(root, make_encoder, load_config):
+    model = load_config("topics_en_v2")["components"]["text_segmenter"]["model"]
+    model["encoder"]["name"] = make_encoder(0, width=208, depth=1, n_pieces=30522)
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("text_segmenter", config={"model": dict(model)})
+    pipe.initialize(lambda: make_corpus(root / "assets/train/topics.jsonl")(nlp), imitate="en_v1")
+    source = storage.load(root / "spacy_cats/weights/segments/en_v1")
+    assert torch.equal(*(shim_of(m.layers[0]).module.topics for m in (pipe.model, source)))
 
 
 def test_other_sizes_and_other_encoders_are_refused(start):

@@ -43,6 +43,8 @@ PROSE = (
         f"3.2. Draining the pump\n|{PROSE}|IV. WHAT TO DO NEXT\n|{PROSE}",
         f"Chapter 3. The end. Or not\n\n|{PROSE}",
         f"Draining\n========\n|{PROSE}\n|-----\nNotes\n-----\n\n|{PROSE}",
+        "It was founded by her father |The club has two teams: |Juniors play in The Old Park.",
+        "Ann Lee: Prices are up, as we read in The times today.",
         "Roses are red,\nviolets are blue.",
         "THE SOFTWARE IS PROVIDED AS IT IS, WITHOUT ANY PROMISE THAT IT WILL WORK OR\n"
         "THAT IT SUITS A PURPOSE, AND ITS AUTHORS ARE NOT LIABLE FOR ANY DAMAGE THAT\nIT DOES.",

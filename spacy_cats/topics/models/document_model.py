@@ -19,7 +19,7 @@ from .regime import Text
 
 
 class Outputs(NamedTuple):
-    scores: Floats2d  # (sentences, 4), as DocumentTransformer gives them
+    scores: Floats2d  # (sentences, OUTPUTS), as DocumentTransformer gives them
     topics: Floats2d  # (sentences, width), the encoder's topic columns
 
 
@@ -29,6 +29,8 @@ class DocumentRegime:
 
     lines: bool
     gather: float
+    pk_weight: float
+    pk_share: float
     coherence: bool
     snippet_size: int
     margin: float
@@ -50,7 +52,9 @@ def build_document_cats(
     dropout: float = 0.0,
     input_dropout: float = 0.2,
     lines: bool = True,
-    gather: float = 0.45,
+    gather: float = 0.35,
+    pk_weight: float = 0.4,
+    pk_share: float = 0.3,
     coherence: bool = True,
     snippet_size: int = 32,
     margin: float = 1.0,
@@ -64,12 +68,14 @@ def build_document_cats(
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
     `gather` is how far the likeliest start reaches for its neighbours' probability: see `gather`.
+    One output learns from the expected Pk, which counts `pk_weight` times in the loss. It makes
+    up `pk_share` of each score, and the plain probability the rest.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
     """
     check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)
     check_sizes(reach=reach, snippet_size=snippet_size)
     check_shares(dropout=dropout, input_dropout=input_dropout, gather=gather)
-    check_shares(p1=p1, p2=p2, coherence_share=coherence_share)
+    check_shares(pk_share=pk_share, p1=p1, p2=p2, coherence_share=coherence_share)
     if width % n_heads:
         raise CatsError(f"The width is {width}, but must divide into n_heads ({n_heads}).")
     network = DocumentTransformer(
@@ -86,6 +92,8 @@ def build_document_cats(
     regime = DocumentRegime(
         lines=lines,
         gather=gather,
+        pk_weight=pk_weight,
+        pk_share=pk_share,
         coherence=coherence,
         snippet_size=snippet_size,
         margin=margin,

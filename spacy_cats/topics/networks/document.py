@@ -9,7 +9,7 @@ from ...core.layers.windows import overlapping
 from .columns import Columns
 from .transformer import MASKED
 
-START, MAIN, HEADING, COHERENCE = range(4)  # the outputs for a sentence
+OUTPUTS = START, MAIN, HEADING, COHERENCE, CUT = range(5)  # for each sentence
 
 _STEPS = (-2, -1, 1, 2)  # the neighbours that are mixed into a sentence before any attention
 _COMPARED_WIDTH = 48
@@ -91,11 +91,11 @@ class DocumentTransformer(nn.Module):
             for _ in range(depth)
         )
         self.norm = nn.LayerNorm(width)
-        self.outputs = nn.Linear(width, 4)
-        self.outputs.bias.data[[START, HEADING]] = -2.5
+        self.outputs = nn.Linear(width, len(OUTPUTS))
+        self.outputs.bias.data[[START, HEADING, CUT]] = -2.5
 
     def forward(self, vectors: Tensor, features: Tensor, lengths: Tensor) -> Tensor:
-        """(sentences, 4): the log-odds START, MAIN and HEADING, and a COHERENCE score.
+        """(sentences, OUTPUTS): all are log-odds, but for COHERENCE.
 
         vectors: (sentences, width). features: (sentences, n_features). lengths: (documents,).
         """

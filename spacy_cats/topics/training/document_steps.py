@@ -1,7 +1,5 @@
 """Predicting and learning with the model that reads whole documents."""
 
-from functools import partial
-
 import numpy as np
 import torch
 from thinc.api import Model, to_numpy
@@ -13,10 +11,11 @@ from ..gold import Gold
 from ..models.document_model import DocumentRegime, Outputs
 from ..models.regime import Scores, Text
 from ..models.snippets import corrupt, slide
-from ..networks.document import COHERENCE, HEADING, MAIN, START
-from .losses import coherence_loss, labelled_loss, neighbour_loss
+from ..networks.document import COHERENCE, CUT, HEADING, MAIN, OUTPUTS, START
+from .losses import coherence_loss, expected_pk, labelled_loss, neighbour_loss
 
-_MAIN_WEIGHT = 0.5
+_WEIGHTS = np.array([1, 0.5, 1, 0, 0.15])  # of the likelihood of each of the OUTPUTS
+_MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
 _USUAL_LENGTH = 50  # sentences
 
 
@@ -30,10 +29,12 @@ class DocumentSteps:
         found = []
         for rows in np.split(outputs, np.cumsum([len(text.gaps) for text in texts])[:-1]):
             chances = (1 + np.tanh(rows / 2)) / 2
+            share = self.regime.pk_share
+            starts = (1 - share) * chances[:, START] + share * chances[:, CUT]
             found.append(
                 Scores(
-                    gather(chances[:, START], self.regime.gather),
-                    chances[:, MAIN],
+                    gather(starts, self.regime.gather),
+                    chances[:, MAIN] * _MAIN_CAUTION,
                     chances[:, HEADING] if self.lines else None,
                     float(rows[:, COHERENCE].mean()) if self.coherence else None,
                 )
@@ -44,17 +45,24 @@ class DocumentSteps:
         labels = np.concatenate([_labels(gold) for gold in golds])
         lengths = np.array([len(gold.sentences) for gold in golds])
         # Each document is scored alike, so a short one's sentences count for more.
-        weights = np.repeat(np.sqrt(_USUAL_LENGTH / lengths).clip(1, 2), lengths)[
-            :, None
-        ] * np.ones(4)
-        weights[:, MAIN] *= _MAIN_WEIGHT
+        weights = (
+            np.repeat(np.sqrt(_USUAL_LENGTH / lengths).clip(1, 2), lengths)[:, None] * _WEIGHTS
+        )
         favour = np.repeat([gold.boundary_weight for gold in golds], lengths)
         weights[:, START] *= np.where(labels[:, START] == 1, favour, 1)
         outputs, backprop = self.model.begin_update(texts)
-        loss, d_scores = loss_gradient(
-            partial(labelled_loss, labels=torch.tensor(labels), weights=torch.tensor(weights)),
-            outputs.scores,
-        )
+        wanted, scales = torch.tensor(labels), torch.tensor(weights)
+
+        def loss_of(scores: torch.Tensor) -> torch.Tensor:
+            pk = expected_pk(
+                scores[:, CUT],
+                starts=wanted[:, START],
+                lengths=lengths.tolist(),
+                weights=scales[:, START],
+            )
+            return labelled_loss(scores, labels=wanted, weights=scales) + self.regime.pk_weight * pk
+
+        loss, d_scores = loss_gradient(loss_of, outputs.scores)
         segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
         _, d_topics = loss_gradient(
             lambda topics: self.regime.neighbour_weight * neighbour_loss(topics, segments=segments),
@@ -89,10 +97,10 @@ class DocumentSteps:
 
 
 def _labels(gold: Gold) -> np.ndarray:
-    """(sentences, 4), with -1 for what is not known."""
-    labels = np.full((len(gold.sentences), 4), -1)
+    """(sentences, OUTPUTS), with -1 for what is not known."""
+    labels = np.full((len(gold.sentences), len(OUTPUTS)), -1)
     # A document's first sentence starts a main section by definition, and teaches nothing.
-    labels[1:, START] = gold.boundaries[1:]
+    labels[1:, START] = labels[1:, CUT] = gold.boundaries[1:]
     if gold.main is not None:
         labels[1:, MAIN] = np.where(gold.boundaries, gold.main, -1)[1:]
     if gold.headings is not None:

@@ -17,7 +17,7 @@ class LookAlikes:
     def __init__(self, rng: random.Random, words: list[str], titles: list[str]) -> None:
         self.rng, self.words = rng, words or ["text"]
         self.titles = titles or [self.phrase()]
-        self.running_title = self.phrase(2, 6).title()
+        self.running_title = rng.choice([self.phrase(2, 6).title(), *self.titles[-1:]])
         self.page_marks = rng.sample(_FOOTERS, rng.choice([1, 2]))
         self.n_pages = rng.randint(0, 30)
 
@@ -25,6 +25,12 @@ class LookAlikes:
         first = self.rng.randrange(len(self.words))
         phrase = " ".join(self.words[first : first + self.rng.randint(shortest, longest)])
         return phrase[0].upper() + phrase[1:]
+
+    def title(self) -> str:
+        """Another document's title, or a few words of this one that start and end as one may."""
+        phrases = (self.phrase(2, 6) for _ in range(5))
+        phrase = next((p for p in phrases if len(p.split()[-1]) > 3 < len(p.split()[0])), None)
+        return phrase if phrase and self.rng.random() < 0.6 else self.rng.choice(self.titles)
 
     def any_block(self) -> list[str]:
         kinds: list[Callable[[], list[str]]]

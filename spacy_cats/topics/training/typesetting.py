@@ -47,12 +47,13 @@ class Typesetter:
         rng, titles = self.rng, [part.title for part in parts if part.title]
         style = HeadingStyle(rng, titled=bool(titles))
         deepest, shown = rng.choices([(9, 1), (0, 1), (9, 0.6)], [78, 15, 7])[0]
-        foreign = rng.random() < 0.15  # a heading must be known by its look too
+        # A heading must be known by its look and place too, not only by what it says.
+        made_up = rng.choice([0, 0, 0.15, 0.5]) * bool(titles)
         below = rng.choice([BLANK_LINE, BLANK_LINE, LINE])
         for part, following in zip(parts, [*parts[1:], parts[-1]], strict=True):
             if part.depth > deepest or rng.random() > shown or (titles and not part.title):
                 continue
-            name = rng.choice(self.alikes.titles) if foreign else part.title
+            name = self.alikes.title() if rng.random() < made_up else part.title
             lines = list(style.lines(name, part.depth))
             if following.depth > part.depth and part.depth < deepest and rng.random() < 0.35:
                 lines += style.lines(rng.choice(titles or [""]), part.depth + 1)
