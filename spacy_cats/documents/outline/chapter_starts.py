@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import SpanGroup
 
 from ...core.words import Words
-from ...topics.cuts import log_odds
+from ...topics.cuts import CutSettings, log_odds
 from .cohesion import cohesive_chances
 from .placing import place_cuts
 from .titling.keywords import IDEOGRAPHS, find_terms
@@ -14,7 +14,7 @@ from .titling.keywords import IDEOGRAPHS, find_terms
 _UNLIKELY = 1e-3  # the chance of a cue at which no sentence starts
 _MAX_WEIGHED = 50  # chapters; more than that are short, and the model's scores suffice
 # Chosen on the dev sets.
-_SURE, _GENEROUS = 0.5, 1.3
+_GENEROUS = 1.3  # scales the scores, whose sum then bounds the number of cuts
 _COHESION_SHARE = 0.4  # beside a model that knows main sections. Beside any other, it is all
 _MODEL_WEIGHT = 0.2  # of the model's log-odds within the cohesion search
 
@@ -24,11 +24,11 @@ def chapter_starts(
 ) -> list[int]:
     """`times` has each cue's start, and then the last one's end."""
     main_scores = sentences.attrs.get("main_scores")
-    every = _at_cues(sentences.attrs["scores"], sentences, cues)
-    main = _at_cues(main_scores, sentences, cues) if main_scores else every
+    main = _at_cues(main_scores or sentences.attrs["scores"], sentences, cues)
     if n is None:
-        sure = (main > _SURE).sum() if main_scores else 0
-        plausible = (_GENEROUS * every).clip(max=1).sum()
+        threshold = CutSettings(**sentences.attrs.get("settings", {})).threshold
+        sure = (main > threshold).sum() if main_scores else 0
+        plausible = (_GENEROUS * main).clip(max=1).sum()
         n = 1 + round(np.clip(_usual_cuts((times[-1] - times[0]) / 60), sure, plausible))
     n = min(n, len(cues))
     if n == 1:
