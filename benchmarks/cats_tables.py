@@ -15,7 +15,7 @@ from spacy_cats.cli.calibrate import calibrate
 from spacy_cats.cli.init_config import init_config
 
 TEST_SETS = ("wiki727k-dev", "wiki50", "choi", "cities", "elements")
-SHIPPED = ["en", "en_trf", "xx"]
+SHIPPED = ["en_v1", "xx"]
 SYSTEMS = {
     "koshorek": ("koshorek_small", {}),
     "tlt_ts": ("cats_small", {"components.text_segmenter.model.coherence": False}),

@@ -70,7 +70,7 @@ commands:
       - >-
         ${vars.train} topics_en_v2 --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
         --paths.start training/topics_en_v2_start/model-last/text_segmenter
-      - ${vars.ship} training/topics_en_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --paragraphs
+      - ${vars.ship} training/topics_en_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --threshold 0.4
     deps:
       - configs/topics_en_v2_start.cfg
       - configs/topics_en_v2.cfg
@@ -82,7 +82,7 @@ commands:
     help: Make the en_trf topic model, which starts from en.
     script:
       - ${vars.train} topics_en_trf_v2 --paths.train corpus/mixture-short --paths.dev corpus/sections-dev.spacy
-      - ${vars.ship} training/topics_en_trf_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en_trf --paragraphs
+      - ${vars.ship} training/topics_en_trf_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en_trf --threshold 0.4
     deps:
       - configs/topics_en_trf_v2.cfg
       - corpus/mixture-short

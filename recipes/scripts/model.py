@@ -33,9 +33,23 @@ def train(
 
 
 @app.command()
-def ship(pipeline: Path, dev: Path, output: Path, paragraphs: bool = False) -> None:
-    """`calibrate` on DEV, and `export` into OUTPUT, whose card stays."""
-    calibrate(str(pipeline), dev, paragraphs=paragraphs)
+def ship(
+    pipeline: Path,
+    dev: Path,
+    output: Path,
+    paragraphs: bool = False,
+    threshold: float | None = None,
+) -> None:
+    """`calibrate` on DEV, and `export` into OUTPUT, whose card stays.
+
+    --threshold takes the place of `calibrate`, whose one k cannot serve texts of all scales.
+    """
+    if threshold is None:
+        calibrate(str(pipeline), dev, paragraphs=paragraphs)
+    else:
+        nlp = spacy.load(pipeline)
+        nlp.pipeline[0][1].calibrated_threshold = threshold
+        nlp.to_disk(pipeline)
     export(pipeline, output, card=output / "README.md")
 
 

@@ -9,7 +9,7 @@ from ..core.words import Words
 from .cuts import EPSILON
 from .models.regime import Scores, Text
 from .sentences import MAX_HEADING_WORDS, SPACE
-from .word_kinds import COMMA, word_kinds
+from .word_kinds import COMMA, DIGIT, word_kinds
 
 _SURE = 0.5  # that a line is a heading
 _LONGEST_LABEL = 7  # words. A longer line that ends in a colon is a sentence
@@ -45,9 +45,13 @@ def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
         return np.zeros(len(chances))
     firsts, ends = np.array(ranges).T
     alone = np.append(True, text.gaps[1:] != SPACE) & np.append(text.gaps[1:] != SPACE, False)
-    leads_in = (word_kinds(words)[ends - 1] & COMMA > 0) & (ends - firsts > _LONGEST_LABEL)
-    chances = chances * (alone & ~leads_in)
-    for i in np.flatnonzero((chances > _SURE) & (ends - firsts > MAX_HEADING_WORDS)):
+    kinds, lengths = word_kinds(words), ends - firsts
+    leads_in = (kinds[ends - 1] & COMMA > 0) & (lengths > _LONGEST_LABEL)
+    # A table's header stands over rows of as many words, which end in numbers.
+    row = np.pad(lengths * ((kinds[ends - 1] & DIGIT > 0) & (text.gaps != SPACE)), (0, 2))
+    header = (lengths > 1) & (row[1:-1] == lengths) & (row[2:] == lengths)
+    chances = chances * (alone & ~leads_in & ~header)
+    for i in np.flatnonzero((chances > _SURE) & (lengths > MAX_HEADING_WORDS)):
         spelled = sum(word[0].isalnum() for word in words.texts(firsts[i], ends[i]))
         chances[i] *= spelled <= MAX_HEADING_WORDS
     return chances
