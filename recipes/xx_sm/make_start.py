@@ -8,7 +8,7 @@ import numpy as np
 import spacy
 import torch
 import typer
-from choose_pieces import SHARES
+from choose_pieces import SHARES, script_of
 from safetensors.torch import load_file
 from thinc.api import Model, fix_random_seed
 from torch import Tensor
@@ -26,13 +26,18 @@ from spacy_cats.topics.networks.sentences import StaticSentences
 
 CONFIG = Path(__file__).parents[1] / "configs/topics_xx_sm.cfg"
 COMMON = 2e-3  # a piece with this share of some language's text gets half the weight
+TRAINED_SCRIPTS = ("LATIN", "CYRILLIC", "SIGNS")
+
+
+def spellings(own: Pieces) -> list[str]:
+    return [piece for piece, _ in json.loads(own.to_json())["model"]["vocab"]]
 
 
 def find_twins(own: Pieces, english: Pieces) -> Tensor:
     """Each piece's number in `en`'s vocabulary, or -1."""
     known = json.loads(english.to_json())["model"]["vocab"]
     twins = []
-    for piece, _ in json.loads(own.to_json())["model"]["vocab"]:
+    for piece in spellings(own):
         inner = piece[0] != WORD_START and piece.isalnum()
         twins.append(known.get("##" + piece if inner else piece.lstrip(WORD_START), -1))
     return torch.tensor(twins)
@@ -51,6 +56,18 @@ def read_articles(path: Path, pieces: Pieces) -> list[Article]:
         sentences = np.split(ids, counts.cumsum()[gold.sentences[1:] - 1])
         articles.append(Article(sentences, gold.boundaries.cumsum()))
     return articles
+
+
+def centred(topics: Tensor, frequencies: Tensor, own: Pieces) -> Tensor:
+    """Takes each language's mean out of the scripts that training never sees.
+
+    The map leaves a large one there, which makes all sentences alike and so the cuts too few.
+    """
+    unseen = torch.tensor([script_of(piece) not in TRAINED_SCRIPTS for piece in spellings(own)])
+    norms = topics.norm(dim=1, keepdim=True)
+    means = frequencies @ topics / (frequencies @ norms)
+    shares = frequencies / frequencies.sum(0).clamp(min=1e-12)
+    return topics - unseen[:, None] * norms * (shares.T @ means)
 
 
 def take_network(model: Model, english: Model, to_topic: Tensor, to_form: Tensor) -> None:
@@ -99,7 +116,7 @@ def main(
     with torch.no_grad():
         rows = translator(torch.arange(len(twins)))
 
-    state = {"topics": rows[:, :width], "forms": rows[:, width:]}
+    state = {"topics": centred(rows[:, :width], frequencies, own), "forms": rows[:, width:]}
     shim_of(model.layers[0]).module.load_state_dict(state)
     take_network(model, teacher, to_topic, to_form)
     manifest = {"task": "segments", "architecture": block, "threshold": 0.44, "trained": True}
