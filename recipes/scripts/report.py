@@ -21,7 +21,8 @@ def main(corpora: Path) -> None:
     runs: list[tuple[str, Path, dict]] = [("en_v1", path, {}) for path in tests]
     runs += [("xx", path, SUBSETS.get(path.stem, {})) for path in tests]
     runs.append(("xx", corpora / "articles-dev.spacy", {}))
-    runs += [("xx", path, {"lang": path.stem[-2:]}) for path in sorted(corpora.glob("other/*"))]
+    others = sorted(corpora.glob("other/*"))
+    runs += [(m, path, {"lang": path.stem[-2:]}) for m in ("xx", "xx_sm") for path in others]
     runs += [("xx", path, {"lang": "xx"}) for path in sorted(corpora.glob("disrpt/*"))]
     for task in ("edus", "connectives"):
         test = corpora / f"{task}-test.spacy"
