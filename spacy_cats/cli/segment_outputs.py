@@ -54,11 +54,12 @@ def destination(
                 next(DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab()))
             )
         elif output and format in SUFFIXES and _is_folder(output):
+            folder = output
             taken = {path.name.lower() for path in output.glob("*")}  # never replaced
 
             def write_own_file(name: str, data: bytes) -> None:
                 with whole_or_nothing(
-                    output / file_name(Path(name).stem, SUFFIXES[format], taken)
+                    folder / file_name(Path(name).stem, SUFFIXES[format], taken)
                 ) as path:
                     path.write_bytes(data)
 

@@ -60,7 +60,7 @@ def chunk(
     share a chunk only to reach `min_size`. With `context`, each chunk has text to embed before
     it: the document's title, its headings or its topic's title, and a split table's header row.
     """
-    limits = {"max_size": max_size, "overlap": overlap, "min_size": min_size}
+    limits: dict[str, Any] = {"max_size": max_size, "overlap": overlap, "min_size": min_size}
     return chunks_of(Source(doc, spans_key), size=size, context=context, **limits)
 
 

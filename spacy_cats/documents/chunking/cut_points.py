@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 import regex
 
 from ...core import groups
@@ -68,11 +69,13 @@ class CutPoints:
                 starts[i] -= 1
         return np.maximum.accumulate(self._clusters[np.searchsorted(self._clusters, starts)])
 
-    def _rank(self, name: str, offsets: object, costs: object, *, glued: bool = False) -> Rank:
+    def _rank(
+        self, name: str, offsets: ArrayLike, costs: ArrayLike, *, glued: bool = False
+    ) -> Rank:
         at = np.asarray(offsets, dtype=np.int64)
-        costs = np.broadcast_to(costs, at.shape) + _AFTER_HEADING_COST * self._glued[at]
+        total = np.broadcast_to(costs, at.shape) + _AFTER_HEADING_COST * self._glued[at]
         keep = self._whole[at] & (glued | ~self._glued[at])
-        return Rank(name, at[keep], costs[keep])
+        return Rank(name, at[keep], total[keep])
 
     @cached_property
     def _boundaries(self) -> dict[int, float]:

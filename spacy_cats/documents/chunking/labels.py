@@ -25,7 +25,7 @@ class Labels:
         self._contexts: dict[tuple[tuple[str, ...], str], str] = {}
         self._title = layout.title(source.doc)
         path: list[str] = []
-        self._paths = [()] * (len(self._run_starts) + 1)
+        self._paths: list[tuple[str, ...]] = [()] * (len(self._run_starts) + 1)
         for heading in source.headings:
             path[heading.depth - 1 :] = [heading.title]
             self._paths[bisect_right(self._run_starts, heading.span.start_char)] = tuple(path)
