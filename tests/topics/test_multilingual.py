@@ -129,6 +129,13 @@ def test_case_and_optional_marks_change_no_piece(layer, typed, plain):
     assert ids_of(layer, TOKENIZER(typed)) == ids_of(layer, TOKENIZER(plain))
 
 
+def test_the_short_cut_for_plain_words_agrees_with_the_tokenizer(layer, sample):
+    words = [token.text for token in TOKENIZER(sample + " X86 1999 qZx") if token.text.isalnum()]
+    hidden = [word + "\u00ad" for word in words]  # which the normalizer must take out
+    docs = (Doc(TOKENIZER.vocab, words=each) for each in (words, hidden))
+    assert ids_of(layer, next(docs)) == ids_of(layer, next(docs))
+
+
 @pytest.mark.parametrize("lang", TWO_TOPICS)
 def test_it_cuts_languages_that_it_was_not_trained_on(lang):
     nlp = spacy.blank(lang)

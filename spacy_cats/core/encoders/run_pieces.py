@@ -26,17 +26,18 @@ _unspaced = TypeCache(_are_unspaced)
 
 class _Split:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+        self.tokenizer, self.mark = tokenizer, tokenizer.token_to_id(WORD_START)
 
     def __call__(self, words: list[str]) -> list[bytes]:
-        """The mark for a word's start says nothing where it stands alone, so it is left out."""
-        mark, texts = self.tokenizer.token_to_id(WORD_START), [w[:_MAX_CHARACTERS] for w in words]
-        encodings = self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        split = []
-        for text, encoding in zip(texts, encodings, strict=True):
-            ids = [piece for piece in encoding.ids if piece != mark]
-            split.append(array("q", ids if UNSPACED.search(text) else ids[:_MAX_PIECES]).tobytes())
-        return split
+        return [array("q", self._ids(word[:_MAX_CHARACTERS])).tobytes() for word in words]
+
+    def _ids(self, word: str) -> list[int]:
+        if word.isascii() and word.isalnum():  # the slow normalizer would only lower its case
+            ids = [piece.id for piece in self.tokenizer.model.tokenize(WORD_START + word.lower())]
+        else:
+            ids = self.tokenizer.encode(word, add_special_tokens=False).ids
+        ids = [piece for piece in ids if piece != self.mark]  # alone, it says nothing
+        return ids if UNSPACED.search(word) else ids[:_MAX_PIECES]
 
 
 class RunPieces(Pieces):
