@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 import regex
+from numpy.typing import ArrayLike
 
 from ...core import groups
 from .source import Source

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_cats import outline, read
 from spacy_cats.core.errors import CatsError
+from spacy_cats.core.words import Words
 from spacy_cats.documents.outline.titles import Titles
 from spacy_cats.documents.outline.titling.model import TitleModel, english
 
@@ -106,3 +107,17 @@ def test_the_model_is_saved_whole_and_loads_without_moving_the_seed(tmp_path):
     assert torch.equal(state, torch.get_rng_state()) and loaded.stock == english().stock
     for name, tensor in english().networks.state_dict().items():
         np.testing.assert_allclose(loaded.networks.state_dict()[name], tensor, atol=1e-5)
+
+
+def test_a_section_gets_the_same_phrases_alone_as_among_others(topics, sample):
+    doc = topics(sample * 4)
+    words = Words(doc)
+    sentences = words.ranges(doc.spans["segments_sentences"])
+    text, sections = english().read(words, doc.text, sentences[:, 0]), words.ranges(doc._.segments)
+
+    def phrases(ranges):
+        return [{(a, b) for _, a, b in each[0]} for each in english().propose(text, ranges)]
+
+    together = phrases(sections)
+    assert len(together) > 6 and all(together)
+    assert together == [phrases(section[None])[0] for section in sections]

@@ -56,8 +56,8 @@ class TitleModel:
             scores = scores * _fitness(text, phrases)
             owners = evidence.phrase_sections.numpy()
             order = np.argsort(owners - scores.astype(float), kind="stable")
-            bounds = np.searchsorted(owners, np.arange(len(batch) + 1))
-            order = order[np.arange(len(order)) - bounds[owners] < _PROPOSED]
+            ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
+            order = order[ranks < _PROPOSED]
             columns = scores[order], text.firsts[phrases[order]], text.ends[phrases[order]]
             best = list(zip(*(column.tolist() for column in columns), strict=True))
             bounds = np.searchsorted(owners[order], np.arange(len(batch) + 1)).tolist()
