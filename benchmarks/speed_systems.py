@@ -116,6 +116,7 @@ SYSTEMS = {
     "segments": {
         **_MEASURES,
         "spacy_cats en": System(partial(ours, "text_segmenter")),
+        "spacy_cats xx_sm": System(partial(ours, "text_segmenter", "xx_sm")),
         "LangChain": System(langchain, tuple((b, p) for b in (0, 1) for p in (70, 80, 90, 95))),
         "chonkie": System(chonkie, tuple((t, n) for t in (0.1, 0.3, 0.5, 0.8) for n in (1, 3, 5))),
         "TextTiling": System(texttiling, tuple((w, k) for w in (10, 20, 40) for k in (4, 10))),

@@ -51,9 +51,9 @@ def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
     row = np.pad(lengths * ((kinds[ends - 1] & DIGIT > 0) & (text.gaps != SPACE)), (0, 2))
     header = (lengths > 1) & (row[1:-1] == lengths) & (row[2:] == lengths)
     chances = chances * (alone & ~leads_in & ~header)
-    for i in np.flatnonzero((chances > _SURE) & (lengths > MAX_HEADING_WORDS)):
-        spelled = sum(word[0].isalnum() for word in words.texts(firsts[i], ends[i]))
-        chances[i] *= spelled <= MAX_HEADING_WORDS
+    for i in np.flatnonzero(chances > _SURE):
+        spelled = sum(any(map(str.isalnum, word)) for word in words.texts(firsts[i], ends[i]))
+        chances[i] *= 0 < spelled <= MAX_HEADING_WORDS
     return chances
 
 

@@ -53,6 +53,7 @@ def test_a_heading_starts_its_segment_and_is_recorded(topics, style, gap):
     [
         "- A sharp saw\n- Thick gloves\n- A ladder",
         "Gardeners who follow this guide protect their trees in two steps:",
+        "* * * * * * *",
         "Figure 2: A young tree after pruning",
         "Variety Weeks Yield\nCox 12 40\nBramley 20 65",
     ],

@@ -113,7 +113,8 @@ def test_a_section_gets_the_same_phrases_alone_as_among_others(topics, sample):
     doc = topics(sample * 4)
     words = Words(doc)
     sentences = words.ranges(doc.spans["segments_sentences"])
-    text, sections = english().read(words, doc.text, sentences[:, 0]), words.ranges(doc._.segments)
+    text = english().read(words, doc.text, sentences[:, 0])
+    sections = sentences.reshape(-1, 8)[:, [0, -1]]  # of four sentences each
 
     def phrases(ranges):
         return [{(a, b) for _, a, b in each[0]} for each in english().propose(text, ranges)]
