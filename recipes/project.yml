@@ -94,7 +94,8 @@ commands:
     script:
       - python xx_sm/gather_languages.py "${vars.sections}" corpus
       - python xx_sm/choose_pieces.py training/pieces --bf16 ${vars.bf16}
-      - python xx_sm/make_start.py training/pieces corpus/mixture ${vars.weights}/segments/en training/xx_sm_start --bf16 ${vars.bf16}
+      # spaCy would join a line that ends in a variable to one that starts with one.
+      - python xx_sm/make_start.py --bf16 ${vars.bf16} training/pieces corpus/mixture ${vars.weights}/segments/en training/xx_sm_start
       - >-
         ${vars.train} topics_xx_sm --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
         --paths.start training/xx_sm_start
