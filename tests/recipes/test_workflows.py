@@ -130,7 +130,7 @@ def encoders(make_encoder, segments, project, tmp_path, monkeypatch):
     load = hub.load_tokenizer
     monkeypatch.setattr(hub, "load_tokenizer", lambda name: load(str(hub.locate(name))))
     for path in [*project.glob("recipes/xx_sm/*.py"), project / "recipes/configs/topics_xx_sm.cfg"]:
-        smaller = re.sub(r"(n_pieces(?:: int)? = )\d+_?000", r"\g<1>500", path.read_text("utf-8"))
+        smaller = re.sub(r"(n_pieces(?:: int)? = )\d+_?000", r"\g<1>400", path.read_text("utf-8"))
         path.write_text(re.sub(r"n_steps=\d+", "n_steps=20", smaller), "utf-8")
     files, copy = resources.files, {"spacy_cats.recipe_configs": project / "recipes/configs"}
     monkeypatch.setattr(resources, "files", lambda name: copy.get(name) or files(name))
