@@ -58,16 +58,22 @@ class Words:
         self.orths: list[int] = self._array[self.tokens, 0].tolist()
         self.start_chars = self._array[self.tokens, 2].astype(np.int64)
         self.end_chars = self.start_chars + self._array[self.tokens, 3].astype(np.int64)
-        self._numbers: dict[TypeCache[int], np.ndarray] = {}
+        self._derived: dict[object, np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     def per_word(self, cache: TypeCache[int]) -> np.ndarray:
         """The cache's number for each word. The array is shared: do not change it."""
-        if cache not in self._numbers:
-            self._numbers[cache] = np.array(cache(self.orths, self.strings), dtype=np.int64)
-        return self._numbers[cache]
+        if cache not in self._derived:
+            self._derived[cache] = np.array(cache(self.orths, self.strings), dtype=np.int64)
+        return self._derived[cache]
+
+    def once(self, derive: Callable[["Words"], np.ndarray]) -> np.ndarray:
+        """What `derive` makes of these words, worked out at the first call."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return self._derived[derive]
 
     def texts(self, start: int = 0, end: int | None = None) -> list[str]:
         return list(map(self.strings.__getitem__, self.orths[start:end]))

@@ -7,9 +7,8 @@ import numpy as np
 
 from ..core import groups
 from ..core.errors import CatsError
-from ..core.words import Words
-from .lines import line_starts
-from .word_kinds import (
+from ..core.lines import line_starts
+from ..core.word_kinds import (
     BRIEF,
     BULLET,
     CAPITALS,
@@ -31,6 +30,7 @@ from .word_kinds import (
     WIDE_STOP,
     word_kinds,
 )
+from ..core.words import Words
 
 SentenceSource = Literal["auto", "doc", "own", "lines"]
 
@@ -63,7 +63,7 @@ def find_sentences(
         given[0] = True
         return np.flatnonzero(given)
     kinds = word_kinds(words)
-    opening = line_starts(words, kinds) if lines else _unwrapped_line_starts(words)
+    opening = line_starts(words) if lines else _unwrapped_line_starts(words)
     starts = _own_starts(words, kinds, opening) if given is None else given
     if lines and given is None:
         _add_starts_without_stops(starts, words, kinds)
@@ -88,7 +88,7 @@ def gaps_before(words: Words, sentences: np.ndarray) -> np.ndarray:
     """What stands before each sentence. A new speaker counts as a blank line."""
     if not words.line_ends.any() and groups.CUES not in words.doc.spans:
         return np.full(len(sentences), SPACE)
-    gaps = np.where(line_starts(words, word_kinds(words))[sentences], LINE, SPACE)
+    gaps = np.where(line_starts(words)[sentences], LINE, SPACE)
     gaps[(words.line_ends[sentences] > 1) | _cue_starts(words)[1][sentences]] = BLANK_LINE
     gaps[:1] = SPACE
     return gaps

@@ -8,9 +8,8 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from ...core import groups
+from ...core.lines import line_starts
 from ...core.words import Words
-from ...topics.lines import line_starts
-from ...topics.word_kinds import word_kinds
 from ..reading import layout
 
 Range = tuple[int, int]  # characters, from the start of any indentation to the last word's end
@@ -72,7 +71,7 @@ class Units:
         firsts = np.append(0, np.flatnonzero(words.line_ends))
         starts = words.start_chars[firsts]
         ends = words.end_chars[np.append(firsts[1:], len(words)) - 1]
-        own = line_starts(words, word_kinds(words))[firsts]
+        own = line_starts(words)[firsts]
         outside = np.searchsorted(np.array(taken).ravel(), starts, "right") % 2 == 0
         opens = (words.line_ends[firsts] > 1) | ~np.append(False, outside[:-1])
         paragraphs: list[list[Range]] = []

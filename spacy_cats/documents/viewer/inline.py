@@ -8,9 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...core import groups
+from ...core.lines import line_starts
 from ...core.words import Words
-from ...topics.lines import line_starts
-from ...topics.word_kinds import word_kinds
 
 # What a character is. Where two apply, the later one counts.
 _PLAIN, _EMPHASIS, _STRONG, _CONNECTIVE, _TARGET, _WRAP, _BREAK, _CODE, _MARKUP = range(9)
@@ -43,7 +42,7 @@ class Inline:
         self._kinds = kinds = np.full(len(self.text) + 1, _PLAIN, dtype=np.uint8)
         for span in doc.spans.get(groups.CONNECTIVES, ()):
             kinds[span.start_char : span.end_char] = _CONNECTIVE
-        opens_line = line_starts(words, word_kinds(words))
+        opens_line = line_starts(words)
         for i in np.flatnonzero(words.line_ends):
             kinds[words.end_chars[i - 1] : words.start_chars[i]] = (
                 _BREAK if opens_line[i] else _WRAP

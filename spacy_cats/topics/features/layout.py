@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...core import word_kinds as kind
 from ...core.words import Words
-from .. import word_kinds as kind
 from ..sentences import BLANK_LINE, LINE, SPACE
 
 _SHARES = np.array([kind.UPPER, kind.CAPITALS, kind.DIGIT, kind.LOWER, kind.RULE, kind.STOP])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from spacy.pipeline import Sentencizer
 
-from ..core.words import TypeCache, Words
+from .words import TypeCache, Words
 
 STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
 DOTTED, SHORTENED, BULLET, NUMBER, PAUSE, BRIEF = 64, 128, 256, 512, 1024, 2048

@@ -5,8 +5,20 @@ import re
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..core.words import Words
-from .word_kinds import CAPITALS, CLOSER, COMMA, DIGIT, DOTTED, FUNCTION, LOWER, RULE, STOP, UPPER
+from .word_kinds import (
+    CAPITALS,
+    CLOSER,
+    COMMA,
+    DIGIT,
+    DOTTED,
+    FUNCTION,
+    LOWER,
+    RULE,
+    STOP,
+    UPPER,
+    word_kinds,
+)
+from .words import Words
 
 _NEARBY = 8  # lines on each side from which a margin is learnt
 _NARROWEST, _WIDEST = 15, 160  # margins, in characters
@@ -25,14 +37,19 @@ def _around(values: np.ndarray, reach: int = _NEARBY) -> np.ndarray:
     return sliding_window_view(np.pad(values, reach), 2 * reach + 1)
 
 
-def line_starts(words: Words, kinds: np.ndarray) -> np.ndarray:
+def line_starts(words: Words) -> np.ndarray:
     """Marks the first word of each line, unless the line before it was only wrapped.
 
-    An underline belongs to the line above it, and an overline to the line below.
+    An underline belongs to the line above it, and an overline to the line below. The array is
+    shared: do not change it.
     """
+    return words.once(_line_starts)
+
+
+def _line_starts(words: Words) -> np.ndarray:
     marked = words.line_ends > 0
     if (words.line_ends == 1).any():
-        lines = _Lines(words, kinds)
+        lines = _Lines(words, word_kinds(words))
         marked[lines.firsts[1:]] = ~(lines.wrapped() | lines.ruled())
     return marked
 
