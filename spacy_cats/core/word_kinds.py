@@ -30,13 +30,16 @@ _OPENERS = frozenset(
     """After All Also An As At Before But By Due During Each For From He Her His If In It Its Many
     Most On She Since Some That The Their There These They This We When While With You""".split()
 )
+_LISTED = _SHORTENED | _FUNCTION_WORDS | {word.lower() for word in _OPENERS}
 _ENDS_IN_CAPITAL = re.compile(r"[^.]{2,}[A-Z]\.")
 _NUMBERING = re.compile(r"(\d{1,3}(\.\d{1,3})*|[IVXL]{1,6}|[A-Z])\.?")
 
 
 def _kind(word: str) -> int:
-    if len(word) > 6 and word.isalpha():  # most new words, and no flag but these fits them
-        return LOWER * word[0].islower() | UPPER * word[0].isupper() | CAPITALS * word.isupper()
+    if word.isalpha() and not word.isupper() and word.lower() not in _LISTED:
+        # Most new words, and no flag but these fits them.
+        case = LOWER if word[0].islower() else UPPER if word[0].isupper() else 0
+        return case if len(word) > 3 else case | BRIEF
     core = word.rstrip(_CLOSERS)
     kind = LOWER * word[0].islower() | UPPER * word[0].isupper()
     if not core:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -28,9 +28,9 @@ class TypeCache(Generic[T]):
         if len(self._known) > _MAX_CACHED_TYPES:
             self._known = {}  # not cleared: another thread may be reading it
         known = self._known
-        new = list(set(orths).difference(known))
-        if new:
-            known.update(zip(new, self._function([strings[o] for o in new]), strict=True))
+        if new := list(set(filterfalse(known.__contains__, orths))):
+            results = self._function(list(map(strings.__getitem__, new)))
+            known.update(zip(new, results, strict=True))
         return list(map(known.__getitem__, orths))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,6 +46,11 @@ def _count_line_ends(spaces: list[str]) -> list[int]:
 _line_ends = TypeCache(_count_line_ends)
 
 
+def consecutive(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """For each of `firsts` in turn, it and the numbers after it, as many as its length."""
+    return np.arange(lengths.sum()) + (firsts + lengths - lengths.cumsum()).repeat(lengths)
+
+
 class Words:
     """Models read words only, so how a text is spaced or wrapped cannot move them."""
 
@@ -55,7 +60,6 @@ class Words:
         self._array = doc.to_array([ORTH, IS_SPACE, IDX, LENGTH, SENT_START])
         self._is_space = self._array[:, 1].astype(bool)
         self.tokens = np.flatnonzero(~self._is_space)
-        self.orths: list[int] = self._array[self.tokens, 0].tolist()
         self.start_chars = self._array[self.tokens, 2].astype(np.int64)
         self.end_chars = self.start_chars + self._array[self.tokens, 3].astype(np.int64)
         self._derived: dict[object, np.ndarray] = {}
@@ -66,7 +70,8 @@ class Words:
     def per_word(self, cache: TypeCache[int]) -> np.ndarray:
         """The cache's number for each word. The array is shared: do not change it."""
         if cache not in self._derived:
-            self._derived[cache] = np.array(cache(self.orths, self.strings), dtype=np.int64)
+            distinct, index = self.types
+            self._derived[cache] = np.array(cache(distinct, self.strings), dtype=np.int64)[index]
         return self._derived[cache]
 
     def once(self, derive: Callable[["Words"], np.ndarray]) -> np.ndarray:
@@ -84,6 +89,16 @@ class Words:
         return "".join([" " + word if gap else word for gap, word in pairs]).lstrip()
 
     @cached_property
+    def orths(self) -> list[int]:
+        return self._array[self.tokens, 0].tolist()
+
+    @cached_property
+    def types(self) -> tuple[list[int], np.ndarray]:
+        """The distinct words, and where each word stands among them."""
+        distinct, index = np.unique(self._array[self.tokens, 0], return_inverse=True)
+        return distinct.tolist(), index
+
+    @cached_property
     def spaced(self) -> np.ndarray:
         """Whether whitespace stands before each word."""
         return self.start_chars > np.append(0, self.end_chars)[:-1]
@@ -91,6 +106,8 @@ class Words:
     @cached_property
     def line_ends(self) -> np.ndarray:
         """How many line ends stand before each word: two make a blank line."""
+        if len(self) == len(self._array):
+            return np.zeros(len(self), dtype=np.int64)
         spaces = np.flatnonzero(self._is_space)
         counts = np.zeros(len(self) + 1, dtype=np.int64)
         found = _line_ends(self._array[spaces, 0].tolist(), self.strings)
@@ -148,3 +165,8 @@ class Passages(NamedTuple):
     @classmethod
     def from_starts(cls, words: Words, starts: np.ndarray) -> "Passages":
         return cls(words, list(pairwise([*starts.tolist(), len(words)])))
+
+    def indices(self) -> np.ndarray:
+        """The words of all ranges in a row."""
+        firsts, ends = np.array(self.ranges, dtype=np.int64).reshape(-1, 2).T
+        return consecutive(firsts, ends - firsts)

@@ -32,17 +32,20 @@ def read_gold(doc: Doc, segments: Iterable[Span], *, by_lines: bool = False) -> 
     boundaries = np.isin(sentences, starts) | (sentences == 0)
     main = headings = None
     if attrs.get("levelled") and len(attrs["levels"]) == len(segments):
-        tops = main_sections(attrs["levels"])
+        tops = [not depth for depth in depths(attrs["levels"])]
         main = words.mask(span.start for span in compress(segments, tops))[sentences]
     if "headings" in attrs:
         headings = words.mask(attrs["headings"])[sentences]
     return Gold(words, sentences, boundaries, attrs.get("boundary_weight", 1.0), main, headings)
 
 
-def main_sections(levels: Sequence[int]) -> list[bool]:
-    """Levels are as in Wiki-727K: 1 is a preface, 2 a main section, and more lie below."""
-    top = max(2, min((level for level in levels if level > 1), default=2))
-    return [level <= top for level in levels]
+def depths(levels: Sequence[int]) -> list[int]:
+    """How far each section lies below the main ones, which are the highest that there are.
+
+    Levels are as in Wiki-727K: 1 is a preface, 2 a main section, and more lie below.
+    """
+    top = min((level for level in levels if level > 1), default=2)
+    return [max(level - top, 0) for level in levels]
 
 
 def paragraph_breaks(words: Words, sentences: np.ndarray) -> np.ndarray:

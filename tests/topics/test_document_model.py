@@ -37,7 +37,7 @@ def block_cosines(vectors, floor):
 def test_blocks_of_topic_vectors_are_compared_exactly(n):
     vectors = np.random.default_rng(n).normal(0.3, size=(n, 8))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    rows, count = np.array(cohesion.describe(vectors)), len(blocks.SIZES)
+    rows, count = np.concatenate(cohesion.describe(vectors, blocks.Blocks(n))), len(blocks.SIZES)
     assert rows.shape == (cohesion.N_FEATURES, n)
     assert rows[:count] == pytest.approx(block_cosines(vectors, 0.1), abs=1e-6)
     centred = block_cosines(vectors - vectors.mean(0), 0.1)
@@ -48,7 +48,8 @@ def test_blocks_of_topic_vectors_are_compared_exactly(n):
 def test_blocks_of_words_are_compared_exactly(sentences):
     """Word 0 is a stop word. With seven sentences, every use is paired with all later ones."""
     stems = np.array([word << 3 | 5 * (word > 0) for sentence in sentences for word in sentence])
-    rows = np.array(repetition.describe(stems, np.array([len(s) for s in sentences])))
+    lengths = np.array([len(sentence) for sentence in sentences])
+    rows = np.concatenate(repetition.describe(stems, lengths, blocks.Blocks(len(lengths))))
     used = np.array([[word in sentence for word in range(1, 9)] for sentence in sentences])
     vectors = used * np.log1p((len(sentences) + 40) / used.sum(0).clip(min=1)) / 3
     assert len(rows) == repetition.N_FEATURES

@@ -6,9 +6,11 @@ from functools import lru_cache
 import numpy as np
 import torch
 from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
+from tokenizers.normalizers import BertNormalizer
 
 from ..errors import CatsError
-from ..words import Passages, TypeCache
+from ..words import Passages, TypeCache, consecutive
 from .hub import Encoder
 
 _MAX_PIECES = 8  # of one word
@@ -17,12 +19,25 @@ _PLAIN = str.maketrans("‘’“”", "''\"\"")
 
 class _Split:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+        self.tokenizer, normalizer = tokenizer, tokenizer.normalizer
+        self.bert = isinstance(normalizer, BertNormalizer) and isinstance(
+            tokenizer.model, WordPiece
+        )
+        self.lower = self.bert and normalizer.lowercase
 
     def __call__(self, words: list[str]) -> list[bytes]:
-        texts = [word[:100].translate(_PLAIN) for word in words]
-        encodings = self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return [array("q", encoding.ids[:_MAX_PIECES]).tobytes() for encoding in encodings]
+        encode, find = self.tokenizer.encode, self.tokenizer.token_to_id
+        tokenize, split = self.tokenizer.model.tokenize, []
+        for word in words:
+            word = word[:100]
+            # BERT's slow normalizer would at most lower the case of a plain word.
+            if self.bert and word.isascii() and word.isalnum():
+                word = word.lower() if self.lower else word
+                ids = [whole] if (whole := find(word)) else [piece.id for piece in tokenize(word)]
+            else:
+                ids = encode(word.translate(_PLAIN), add_special_tokens=False).ids
+            split.append(array("q", ids[:_MAX_PIECES]).tobytes())
+        return split
 
 
 class Pieces:
@@ -48,18 +63,22 @@ class Pieces:
             raise CatsError(f"n_pieces is {self.n_pieces}, but the tokenizer has {size}.")
         self.set_json(encoder.tokenizer.to_str())
 
-    def _of_words(self, text: Passages) -> list[bytes]:
-        return self._split(text.words.orths, text.words.strings)
+    def _of_words(self, text: Passages) -> tuple[list[bytes], np.ndarray]:
+        """Some runs of pieces, and which of them each word has."""
+        distinct, index = text.words.types
+        return self._split(distinct, text.words.strings), index
 
     def __call__(self, texts: list[Passages]) -> tuple[np.ndarray, np.ndarray]:
         """The pieces of all passages in a row, and how many each word has."""
-        split = []
+        runs: list[bytes] = []
+        chosen = [np.zeros(0, np.int64)]
         for text in texts:
-            known = self._of_words(text)
-            for start, end in text.ranges:
-                split += known[start:end]
-        ids = np.frombuffer(bytearray().join(split), np.int64)
-        return ids, np.fromiter(map(len, split), np.int64, len(split)) // ids.itemsize
+            own, index = self._of_words(text)
+            chosen.append(index[text.indices()] + len(runs))
+            runs += own
+        ids, which = np.frombuffer(b"".join(runs), np.int64), np.concatenate(chosen)
+        sizes = np.fromiter(map(len, runs), np.int64, len(runs)) // ids.itemsize
+        return ids[consecutive((sizes.cumsum() - sizes)[which], sizes[which])], sizes[which]
 
 
 @lru_cache(maxsize=4)

@@ -53,13 +53,15 @@ class RunPieces(Pieces):
             self._split_runs = _Split(Tokenizer.from_str(json))
             self._split = TypeCache(self._split_runs)
 
-    def _of_words(self, text: Passages) -> list[bytes]:
-        words, known = text.words, super()._of_words(text)
+    def _of_words(self, text: Passages) -> tuple[list[bytes], np.ndarray]:
+        words, (known, index) = text.words, super()._of_words(text)
         unspaced = words.per_word(_unspaced) > 0
+        if not unspaced.any():
+            return known, index
         joins = unspaced & np.append(False, unspaced[:-1]) & ~words.spaced
         joins[[start for start, _ in text.ranges]] = False
         edges = np.flatnonzero(np.diff(joins, append=False)).reshape(-1, 2).tolist()
         runs = self._split_runs(["".join(words.texts(first, last + 1)) for first, last in edges])
-        for (first, last), pieces in zip(edges, runs, strict=True):
-            known[first : last + 1] = [pieces] + [b""] * (last - first)
-        return known
+        index = np.where(joins, len(known), index)
+        index[[first for first, _ in edges]] = len(known) + 1 + np.arange(len(runs))
+        return [*known, b"", *runs], index

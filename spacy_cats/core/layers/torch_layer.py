@@ -65,7 +65,7 @@ def run_module(
         finally:
             shim.module.eval()
     else:
-        with torch.no_grad():
+        with torch.inference_mode():
             result = shim.module(*tensors)
     outputs = [y.float() for y in (result if isinstance(result, tuple) else [result])]
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..models.regime import Text
 from . import cohesion, layout, repetition
+from .blocks import Blocks
 
 N_FEATURES = layout.N_FEATURES + cohesion.N_FEATURES + repetition.N_FEATURES
 
@@ -11,13 +12,12 @@ N_FEATURES = layout.N_FEATURES + cohesion.N_FEATURES + repetition.N_FEATURES
 def describe(text: Text, topics: np.ndarray) -> np.ndarray:
     """(sentences, N_FEATURES), from a text and its sentences' topic vectors."""
     words, ranges = text.passages
-    firsts, ends = np.array(ranges).T
-    lengths = ends - firsts
-    order = np.arange(lengths.sum()) + np.repeat(firsts - lengths.cumsum() + lengths, lengths)
+    lengths, order = np.array([end - first for first, end in ranges]), text.passages.indices()
     stems = repetition.stems(words)[order]
-    rows = [
-        *layout.describe(words, order, lengths, text.gaps, stems),
-        *cohesion.describe(topics),
-        *repetition.describe(stems, lengths),
+    around = Blocks(len(lengths))
+    tables = [
+        np.array(layout.describe(words, order, lengths, text.gaps, stems), dtype=np.float32),
+        *cohesion.describe(topics, around),
+        *repetition.describe(stems, lengths, around),
     ]
-    return np.array(rows, dtype=np.float32).T
+    return np.concatenate(tables, dtype=np.float32).T

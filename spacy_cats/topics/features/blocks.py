@@ -5,38 +5,46 @@ The energies of two blocks, and of both as one, give the cosine between them. So
 is linear in the text's length, whatever the blocks' size.
 """
 
-from collections.abc import Callable
-from functools import cache
-
 import numpy as np
 
 SIZES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128])
 N_FEATURES = 4 * len(SIZES)
 
+# The block before a sentence, the block that it opens, and both as one, in multiples of a size.
+_FROM, _TO = np.array([[-1, 0, -1], [0, 1, 1]])[:, :, None, None]
 
-def compare(energy: Callable[[int], np.ndarray], own: np.ndarray, floor: float) -> np.ndarray:
-    """(N_FEATURES, sentences): the cosine, how unusual it is, and how tight each block is.
 
-    `energy(size)[end]` is that of the block `end - size : end`, cut off at the text's ends,
-    for each `end` under `sentences + size`. `own` has each single sentence's energy, and
-    `floor` keeps an almost empty block from looking like any other.
-    """
-    n, energy = len(own), cache(energy)
-    sizes = SIZES.clip(max=n)
-    before = np.array([energy(size)[:n] for size in sizes.tolist()])
-    after = np.array([energy(size)[size:] for size in sizes.tolist()])
-    both = np.array([energy(2 * size)[size : size + n] for size in sizes.tolist()])
-    cosines = (both - before - after) / 2 / np.sqrt((before + floor) * (after + floor))
+class Blocks:
+    """The blocks around each of `n` sentences. Arrays over them are (3, SIZES, sentences)."""
 
-    here, total = np.arange(n), np.append(0, own.cumsum())
-    low, high = (here - sizes[:, None]).clip(min=0), (here + sizes[:, None]).clip(max=n)
-    alone = total[here] - total[low], total[high] - total[here]
-    tightness = [
-        np.log((block + floor) / (apart + floor))
-        for block, apart in zip((before, after), alone, strict=True)
-    ]
-    whole = np.minimum(here - low, high - here) / sizes[:, None] + 1e-6
-    whole /= whole.sum(1, keepdims=True)
-    moved = cosines - (cosines * whole).sum(1, keepdims=True)
-    unusual = moved / np.sqrt((moved**2 * whole).sum(1, keepdims=True) + 1e-3)
-    return np.concatenate([3 * cosines, unusual.clip(-4, 4) * (here > 0), *tightness])
+    def __init__(self, n: int) -> None:
+        here, sizes = np.arange(n), np.minimum(SIZES, n)[:, None]
+        self.ends = here + _TO * sizes  # as if the text went on
+        self.low, self.high = np.maximum(here + _FROM * sizes, 0), np.minimum(self.ends, n)
+        # The distinct lengths that uncut blocks have, and which of them each block has.
+        self.lengths = np.array(sorted({*sizes.ravel().tolist(), *(2 * sizes).ravel().tolist()}))
+        self.kinds = self.lengths.searchsorted((_TO - _FROM) * sizes)
+        whole = np.minimum(here - self.low[0], self.high[1] - here) / sizes + 1e-6
+        self._trust = whole / whole.sum(1, keepdims=True)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Each block's sum of a value that each sentence has."""
+        total = np.zeros(len(values) + 1)
+        total[1:] = values
+        total = total.cumsum()
+        return total[self.high] - total[self.low]
+
+    def compare(self, energy: np.ndarray, apart: np.ndarray, floor: float) -> np.ndarray:
+        """(N_FEATURES, sentences): the cosine, how unusual it is, and how tight each block is.
+
+        `apart` sums the energies that each block's sentences have alone, and `floor` keeps an
+        almost empty block from looking like any other.
+        """
+        sides = energy[:2] + floor
+        cosines = (energy[2] - energy[0] - energy[1]) / np.sqrt(4 * sides[0] * sides[1])
+        moved = cosines - np.einsum("ij,ij->i", cosines, self._trust)[:, None]
+        spread = np.einsum("ij,ij,ij->i", moved, moved, self._trust)[:, None]
+        unusual = (moved / np.sqrt(spread + 1e-3)).clip(-4, 4)
+        unusual[:, 0] = 0
+        tightness = np.log(sides / (apart[:2] + floor))
+        return np.concatenate([3 * cosines, unusual, *tightness], dtype=np.float32)

@@ -1,58 +1,59 @@
 """How alike in meaning the text before and after each sentence is."""
 
-from functools import cache
-
 import numpy as np
 
 from . import blocks
+from .blocks import Blocks
 
 _REACH = 6  # sentences on each side that are compared one by one
 N_FEATURES = 2 * blocks.N_FEATURES + 2 * _REACH + 2
 
 
-def describe(topics: np.ndarray) -> list[np.ndarray]:
-    """Rows of features, from the sentences' topic vectors: (sentences, width).
+def describe(topics: np.ndarray, around: Blocks) -> list[np.ndarray]:
+    """Tables of features, from the sentences' topic vectors: (sentences, width).
 
     Blocks are compared as they are, and again with the whole text's mean taken out, which
     leaves what sets a part of this text apart from its other parts.
     """
     n = len(topics)
-    norms = np.sqrt(np.einsum("ij,ij->i", topics, topics)) + 1e-9
+    norms = np.sqrt(_products(topics, topics)) + 1e-9
     # "Yes." is about less than a long sentence is.
-    weights = np.minimum(1, norms / np.quantile(norms, 0.6, method="nearest"))
-    vectors = topics * (weights / norms)[:, None].astype(topics.dtype)
-    mean = vectors.sum(0) / weights.sum(dtype=topics.dtype)
+    weights = np.minimum(1, norms / np.sort(norms)[round(0.6 * (n - 1))])
+    vectors = topics * (weights / norms)[:, None]
+    mean = vectors.sum(0) / weights.sum()
     along, spread = vectors @ mean, float(mean @ mean)
-    margin = 2 * min(n, int(blocks.SIZES[-1]))
 
-    def running(values: np.ndarray) -> np.ndarray:
-        sums = np.zeros((n + 2 * margin, *values.shape[1:]), values.dtype)
-        np.cumsum(values, axis=0, out=sums[margin + 1 : margin + 1 + n])
-        sums[margin + 1 + n :] = sums[margin + n]
-        return sums
+    def centred(energy: np.ndarray, mass: np.ndarray, shadow: np.ndarray) -> np.ndarray:
+        return np.maximum(energy + mass * (mass * spread - 2 * shadow), 0)
 
-    def block(sums: np.ndarray, size: int) -> np.ndarray:
-        return sums[margin : margin + n + size] - sums[margin - size : margin + n]
-
-    sums, masses, shadows = running(vectors), running(weights), running(along)
-
-    @cache
-    def energy(size: int) -> np.ndarray:
-        summed = block(sums, size)
-        return np.einsum("ij,ij->i", summed, summed)
-
-    def centred_energy(size: int) -> np.ndarray:
-        mass = block(masses, size)
-        return (energy(size) - 2 * mass * block(shadows, size) + mass**2 * spread).clip(min=0)
-
-    near = np.zeros((2, _REACH, n))
+    energy, own = _energies(vectors, around), _products(vectors, vectors)
+    near = np.zeros((2, _REACH, n), np.float32)
     for step in range(1, min(_REACH + 1, n)):
-        products = np.einsum("ij,ij->i", vectors[step:], vectors[:-step])
-        near[0, step - 1, step:] = near[1, step - 1, :-step] = 3 * products
+        products = _products(vectors[step:], vectors[:-step])
+        near[0, step - 1, step:] = near[1, step - 1, :-step] = products
     return [
-        *blocks.compare(energy, weights**2, 0.1),
-        *blocks.compare(centred_energy, centred_energy(1)[1:], 0.1),
-        *near.reshape(-1, n),
-        weights,
-        3 * along,
+        around.compare(energy, around.sums(weights**2), 0.1),
+        around.compare(
+            centred(energy, around.sums(weights), around.sums(along)),
+            around.sums(centred(own, weights, along)),
+            0.1,
+        ),
+        3 * near.reshape(-1, n),
+        np.array([weights, 3 * along]),
     ]
+
+
+def _products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", first, second)
+
+
+def _energies(vectors: np.ndarray, around: Blocks) -> np.ndarray:
+    n, margin = len(vectors), int(around.lengths[-1])
+    sums = np.zeros((n + 2 * margin, vectors.shape[1]), vectors.dtype)
+    np.cumsum(vectors, axis=0, out=sums[margin + 1 : margin + 1 + n])
+    sums[margin + 1 + n :] = sums[margin + n]
+    by_end = np.zeros((len(around.lengths), n + margin))
+    for row, length in zip(by_end, around.lengths.tolist(), strict=True):
+        summed = sums[margin : margin + n + length] - sums[margin - length : margin + n]
+        row[: n + length] = _products(summed, summed)
+    return by_end[around.kinds, around.ends]

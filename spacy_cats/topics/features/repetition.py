@@ -11,6 +11,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...core.words import TypeCache, Words
 from . import blocks
+from .blocks import Blocks
 
 _STEM = 6  # letters
 _USES = 6  # later uses with which a word is paired
@@ -23,8 +24,8 @@ def _stem(word: str) -> int:
     lower = word.lower().replace("’", "'")
     if not (lower.isalpha() or any(map(str.isalpha, lower))):
         return 0
-    stem = lower.removesuffix("s")[:_STEM].encode(errors="replace")
-    return zlib.crc32(stem) << 3 | (0 if lower in STOP_WORDS else min(len(stem), 5))
+    stem = lower.removesuffix("s")[:_STEM].encode("utf-8", "replace")
+    return zlib.crc32(stem) << 3 | (0 if lower in STOP_WORDS else len(stem[:5]))
 
 
 def _stems_of(words: list[str]) -> list[int]:
@@ -38,34 +39,49 @@ def stems(words: Words) -> np.ndarray:
     return words.per_word(_stems)
 
 
-def describe(stems: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
-    """Rows of features, from the stems of all words and each sentence's number of words."""
+def describe(stems: np.ndarray, lengths: np.ndarray, around: Blocks) -> list[np.ndarray]:
+    """Tables of features, from the stems of all words and each sentence's number of words."""
     n, counted = len(lengths), stems & 7 > 0
-    uses = np.sort(stems[counted] * n + np.repeat(np.arange(n), lengths)[counted])
-    stem, place = np.divmod(uses[np.diff(uses, prepend=-1) > 0], n)
-    kind = np.cumsum(np.diff(stem, prepend=-1) > 0)
+    uses = np.sort(stems[counted] * n + np.arange(n).repeat(lengths)[counted])
+    stem, place = np.divmod(uses[_changes(uses)], n)
+    kind = _changes(stem).cumsum()
     # A word that is all over the text says little about any part of it.
-    weight = ((stem & 7) / 5 * np.log1p((n + 40) / np.bincount(kind)[kind]) / 3) ** 2
-    own = np.bincount(place, weight, n).astype(float)
+    weight = ((stem & 7) / 15 * np.log1p((n + 40) / np.bincount(kind)[kind])) ** 2
+    own = np.bincount(place, weight, n)
 
-    earlier = [np.flatnonzero(kind[step:] == kind[:-step]) for step in range(1, _USES + 1)]
+    earlier = [(kind[step:] == kind[:-step]).nonzero()[0] for step in range(1, _USES + 1)]
     first = np.concatenate(earlier)
     second = np.concatenate([each + step for step, each in enumerate(earlier, start=1)])
-    near = np.argsort(place[second] - place[first], kind="stable")
-    left, right, product = place[first[near]], place[second[near]], 2 * weight[first[near]]
-    distances, total = right - left, np.append(0, own.cumsum())
-
-    def energy(size: int) -> np.ndarray:
-        count, ends = np.searchsorted(distances, size), np.arange(n + size)
-        opened = np.bincount(right[:count] + 1, product[:count], n + size + 1)
-        closed = np.bincount(left[:count] + size + 1, product[:count], n + size + 1)
-        alone = total[np.minimum(ends, n)] - total[np.maximum(ends - size, 0)]
-        return alone + np.maximum((opened - closed).cumsum()[:-1], 0)
+    apart = around.sums(own)
+    energy = apart + _inside(place[first], place[second], 2 * weight[first], around)
 
     back, ahead = np.full((2, len(place)), _HORIZONS[-1] + 1)
     back[earlier[0] + 1] = ahead[earlier[0]] = place[earlier[0] + 1] - place[earlier[0]]
-    seen, coming = back <= _HORIZONS[:, None], ahead <= _HORIZONS[:, None]
+    # (back, ahead, sentences): the weight of the words that are seen within each horizon.
+    size = len(_HORIZONS) + 1
+    cells = (_HORIZONS.searchsorted(back) * size + _HORIZONS.searchsorted(ahead)) * n + place
+    within = np.bincount(cells, weight, size * size * n).reshape(size, size, n).cumsum(0).cumsum(1)
+    seen, coming = within[:-1, -1], within[-1, :-1]
     # Words that a topic brings in are new, and come back soon. Those that it leaves don't.
-    kinds = np.concatenate([seen, coming, ~seen & coming[2], ~coming & seen[2]])
-    shares = np.array([np.bincount(place, weight * each, n) for each in kinds]) / (own + 1)
-    return [*blocks.compare(energy, own, 1.0), *3 * shares, np.log1p(own)]
+    brought, left = coming[2] - within[:-1, 2], seen[2] - within[2, :-1]
+    shares = np.concatenate([seen, coming, brought, left]) * (3 / (own + 1))
+    return [around.compare(energy, apart, 1.0), shares, np.log1p(own)[None]]
+
+
+def _changes(values: np.ndarray) -> np.ndarray:
+    """Marks the first value, and each that differs from the one before."""
+    marked = np.ones(len(values), dtype=bool)
+    marked[1:] = values[1:] != values[:-1]
+    return marked
+
+
+def _inside(left: np.ndarray, right: np.ndarray, weight: np.ndarray, around: Blocks) -> np.ndarray:
+    """The weight of the pairs of sentences that lie inside each block."""
+    shape = len(around.lengths) + 1, around.low.shape[-1] + 1
+    rows = around.lengths.searchsorted(right - left, "right") * shape[1] + 1
+    # Of the pairs that are short enough for each length, those that end and start before a place.
+    ended, started = (
+        np.bincount(rows + place, weight, shape[0] * shape[1]).reshape(shape).cumsum(0).cumsum(1)
+        for place in (right, left)
+    )
+    return np.maximum(ended[around.kinds, around.high] - started[around.kinds, around.low], 0)

@@ -17,7 +17,9 @@ _WINDOW = 4096  # sentences that are held in memory at once
 
 
 def _with_neighbours(blocks: Tensor, padding: float = 0) -> Tensor:
-    """(blocks, size, ...) to (blocks, 3 * size, ...): each block between its neighbours."""
+    """(blocks, size, ...) to (blocks, 3 * size, ...): each block between its neighbours, if any."""
+    if len(blocks) == 1:
+        return blocks
     edge = torch.full_like(blocks[:1], padding)
     padded = torch.cat([edge, blocks, edge])
     return torch.cat([padded[:-2], blocks, padded[2:]], dim=1)
@@ -114,7 +116,9 @@ class DocumentTransformer(nn.Module):
         hidden, compared = self.from_vectors(self.dropout(dense)).tensor_split(
             [-_COMPARED_WIDTH], dim=1
         )
-        x = self.narrow(functional.gelu(hidden + self.from_features(features))).float()
+        hidden = hidden + self.from_features(features)
+        # This is GELU. Torch's own compiles a kernel for each new number of rows.
+        x = self.narrow(hidden * torch.special.ndtr(hidden)).float()
         x = x + self.from_neighbours(self._neighbours(x, functional.normalize(compared), owners))
         x = self._blocks(x + documents.index_select(0, owners))
         bias = self._bias(dense[:, : self.columns.topic].detach(), owners)
@@ -124,29 +128,32 @@ class DocumentTransformer(nn.Module):
 
     def _neighbours(self, x: Tensor, compared: Tensor, owners: Tensor) -> Tensor:
         """Each sentence's neighbours, and its cosine with each in a learnt space."""
-        margin, parts = max(_STEPS), []
-        xs, others = (functional.pad(each, (0, 0, margin, margin)) for each in (x, compared))
-        padded_owners = functional.pad(owners, (margin, margin), value=-1)
-        for step in _STEPS:
-            moved = slice(margin + step, margin + step + len(x))
-            inside = (padded_owners[moved] == owners)[:, None]
-            cosine = (others[moved] * compared).sum(1, keepdim=True)
-            parts += [xs[moved] * inside, 6 * cosine * inside]
-        return torch.cat(parts, dim=1)
+        wanted = torch.arange(len(x), device=x.device)[:, None] + owners.new_tensor(_STEPS)
+        places = wanted.clamp(0, len(x) - 1)
+        inside = (places == wanted) & (owners[places] == owners[:, None])
+        xs, others = (
+            each.index_select(0, places.flatten()).unflatten(0, places.shape)
+            for each in (x, compared)
+        )
+        cosines = (others * compared[:, None]).sum(2, keepdim=True)
+        return (torch.cat([xs, 6 * cosines], dim=2) * inside[:, :, None]).flatten(1)
 
     def _blocks(self, rows: Tensor, padding: float = 0) -> Tensor:
+        if len(rows) <= 3 * self.reach:  # cheaper whole than as blocks with their neighbours
+            return rows[None]
         padded = functional.pad(rows, (0, 0, 0, -len(rows) % self.reach), value=padding)
         return padded.unflatten(0, (-1, self.reach))
 
     def _bias(self, topics: Tensor, owners: Tensor) -> Tensor:
         topics, owners = self._blocks(topics), self._blocks(owners[:, None], -1)
-        cosines = topics @ _with_neighbours(topics).mT / self.columns.topic
-        keys = torch.arange(3 * self.reach, device=topics.device)
-        steps = keys - keys[: self.reach, None]
-        hidden = (
-            (owners != _with_neighbours(owners, -2).mT) | (steps < 0) | (steps > 2 * self.reach)
+        cosines = topics @ _with_neighbours(topics).mT
+        n_queries, n_keys = cosines.shape[1:]
+        # The weights are scaled up so that Adam's small steps can move them far enough.
+        beyond = (n_queries + n_keys) // 2 - 1 - self.reach
+        by_distance = functional.pad(5 * self.by_distance, (beyond, beyond), value=MASKED)
+        bias = torch.addcmul(
+            by_distance.unfold(1, n_keys, 1).flip(1),
+            10 / self.columns.topic * self.by_cosine,
+            cosines[:, None].float(),
         )
-        # Scaled up so that Adam's small steps can move them far enough.
-        by_distance = 5 * self.by_distance[:, steps.clamp(0, 2 * self.reach)]
-        bias = torch.addcmul(by_distance, 10 * self.by_cosine, cosines[:, None].float())
-        return bias + MASKED * hidden[:, None]
+        return bias.masked_fill((owners != _with_neighbours(owners, -2).mT)[:, None], MASKED)

@@ -85,24 +85,23 @@ class StaticSentences(nn.Module):
 
     def forward(self, pieces: Tensor, lengths: Tensor) -> Tensor:
         """pieces: (pieces,), all sentences in a row. lengths: (sentences,)."""
-        # The tables' gradients are gathered once for each distinct piece.
-        distinct, local = pieces.unique(return_inverse=True)
-        topics, forms = (
-            self.topics.index_select(0, distinct),
-            self.forms.index_select(0, distinct),
-        )
-        firsts = lengths.cumsum(0) - lengths
+        topics: Tensor = self.topics
+        forms: Tensor = self.forms
+        rows = functional.pad(pieces, (0, 1))  # so that a sentence with no piece has a row to hide
+        if self.training:  # the tables' gradients are then gathered once for each distinct piece
+            distinct, rows = rows.unique(return_inverse=True)
+            topics, forms = topics.index_select(0, distinct), forms.index_select(0, distinct)
+        local, counts, firsts = rows[:-1], lengths[:, None], lengths.cumsum(0) - lengths
         topic = functional.embedding_bag(local, topics, firsts, mode="sum")
-        size = lengths[:, None].clamp(min=1)
+        size = counts.clamp(min=1)
         bag = functional.embedding_bag(local, forms, firsts, mode="sum") * size.rsqrt()
         steps = torch.arange(self.N_OPENING, device=pieces.device).expand(len(lengths), -1)
         steps = torch.cat([steps, size - 1], dim=1)
-        real = steps < lengths[:, None]
-        index = functional.pad(local + 1, (1, 0))[(firsts[:, None] + steps + 1) * real]
-        edges = functional.pad(forms, (0, 0, 1, 0)).index_select(0, index.flatten())
-        parts = [topic, bag, edges.view(len(lengths), -1), size.log() - 3]
+        real = (steps < counts).flatten()
+        edges = forms.index_select(0, rows[(firsts[:, None] + steps).flatten() * real])
+        parts = [topic, bag, (edges * real[:, None]).view(len(lengths), -1), size.log() - 3]
         if self.columns.lexical:
-            weights = topics.detach().norm(dim=1)[local]
+            weights = topics.detach().index_select(0, local).norm(dim=1)
             parts.append(hashed_counts(pieces, lengths, weights, self.columns.lexical))
         return torch.cat(parts, dim=1)
 

@@ -14,6 +14,7 @@ from spacy.vocab import Vocab
 from ...core import groups
 from ...core.errors import check_shares, check_sizes
 from ...core.formats.docbins import Augmenter
+from ..gold import depths
 from ..sentences import BLANK_LINE, LINE, SPACE
 from . import reshaping
 from .look_alikes import LookAlikes
@@ -71,12 +72,11 @@ class _Restyler:
                 yield doc
                 continue
             attrs = spans.attrs if len(spans.attrs.get("levels", ())) == len(segments) else {}
-            levels = attrs.get("levels", [2] * len(segments))
-            top = min((level for level in levels if level > 1), default=2)
+            below = depths(attrs.get("levels", [2] * len(segments)))
             own = attrs.get("titles", [""] * len(segments))
             parts = [
-                Part([first._replace(gap=BLANK_LINE), *rest], max(level - top, 0), title[:120])
-                for (first, *rest), level, title in zip(segments, levels, own, strict=True)
+                Part([first._replace(gap=BLANK_LINE), *rest], depth, title[:120])
+                for (first, *rest), depth, title in zip(segments, below, own, strict=True)
             ]
             titles = [*titles, *filter(None, own[:5])][-_N_TITLES:]
             tokenizer = tokenizer or get_lang_class(doc.vocab.lang or "xx")(doc.vocab).tokenizer
