@@ -39,6 +39,7 @@ REGISTERED = {
 }
 CHUNKERS = ["bm25s", "chonkie", "semchunk"]  # for the retrieval benchmark
 DOCUMENTS = ["lxml>=6", "mammoth>=1.11", "pypdfium2>=5"]
+FREQUENCIES = "wordfreq>=3.1"
 
 setup(
     name="spacy_cats",
@@ -86,7 +87,7 @@ setup(
         "langchain": ["langchain-text-splitters"],
         "llamaindex": ["llama-index-core"],
         "ray": ["ray[data]>=2.50"],
-        "recipes": ["wordfreq>=3.1"],
+        "recipes": [FREQUENCIES],
         "benchmarks": [
             *CHUNKERS,
             "langchain-experimental",
@@ -94,6 +95,7 @@ setup(
             "nltk",
             "scipy",
             "sentence-transformers",
+            FREQUENCIES,
         ],
         "dev": [
             *CHUNKERS,
@@ -108,6 +110,7 @@ setup(
             "ruff",
             "scipy",
             "segeval",
+            FREQUENCIES,
         ],
     },
     entry_points={
