@@ -231,6 +231,7 @@ commands:
       - python scripts/topic_card.py en "${vars.sections}" corpus
       - python scripts/topic_card.py en_trf "${vars.sections}" corpus
       - python scripts/report.py corpus
+      - python scripts/agreement.py "${vars.sections}/unseen"
 
   - name: cats-english
     help: Table 1 of the CATS paper. Needs the extra `benchmarks`.

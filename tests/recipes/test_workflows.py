@@ -16,6 +16,8 @@ from transformers import PreTrainedTokenizerFast
 from spacy_cats.core.encoders import hub
 from spacy_cats.core.formats.docbins import read_docs
 from spacy_cats.core.weights import shipped
+from spacy_cats.core.words import Words
+from spacy_cats.documents.outline.titling.model import TitleModel
 
 DISRPT = """eng.erst.gum eng.pdtb.gum eng.dep.scidtb eus.rst.ert nld.rst.nldt spa.rst.rststb
     spa.rst.sctb zho.rst.sctb ita.pdtb.luna por.pdtb.tedm tur.pdtb.tedm"""
@@ -82,7 +84,8 @@ def sections(write, segments, load_config, tmp_path):
     names = [
         f"train/{name}" for name in weights if not name.startswith(("wikipedia", "qmsum", "novels"))
     ]
-    names += ["train-wikipedia/en", "dev-written/a", "dev-spoken/a", "dev-wikipedia/en", "unseen/a"]
+    names += ["train-wikipedia/en-0", "dev-wikipedia/en"]
+    names += ["dev-written/a", "dev-spoken/a", "unseen/a"]
     names += [f"{split}-languages/{lang}" for split in ("train", "dev") for lang in LANGUAGES]
     for i, name in enumerate(names):
         parts = [
@@ -138,6 +141,17 @@ def encoders(make_encoder, segments, project, tmp_path, monkeypatch):
     hub._load.cache_clear()
 
 
+@pytest.fixture
+def vectors(project, segments):
+    """A pipeline with random word vectors, which tags each long word as a noun."""
+    nlp, rng = spacy.blank("en"), np.random.default_rng(0)
+    for word in sorted({token.lower_ for text in segments for token in nlp(text)}):
+        nlp.vocab.set_vector(word, rng.normal(size=300).astype("f"))
+    nlp.add_pipe("attribute_ruler").add([[{"LENGTH": {">": 5}}]], {"POS": "NOUN"})
+    nlp.to_disk(project / "vectors")
+    return "vectors"
+
+
 def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
     run_project(project / "recipes", "gather", corpora=downloads)
     names = ["test/wiki50.spacy", "test/manifesto.spacy", "wikipedia-dev.spacy", "wikipedia-train"]
@@ -146,12 +160,8 @@ def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
 
 
 @pytest.mark.recipes
-def test_the_workflows(run_project, project, downloads, sections, encoders, segments, capsys):
-    nlp, rng = spacy.blank("en"), np.random.default_rng(0)
-    for word in sorted({token.lower_ for text in segments for token in nlp(text)}):
-        nlp.vocab.set_vector(word, rng.normal(size=300).astype("f"))
-    nlp.to_disk(project / "vectors")
-    settings = {"corpora": "../my corpora", "vectors": "vectors", "german_vectors": "vectors"}
+def test_the_workflows(run_project, project, downloads, sections, encoders, vectors, capsys):
+    settings = {"corpora": "../my corpora", "vectors": vectors, "german_vectors": vectors}
 
     def checksums():
         paths = project.glob("spacy_cats/weights/*/*/manifest.json")
@@ -161,7 +171,8 @@ def test_the_workflows(run_project, project, downloads, sections, encoders, segm
     run_project(project, "shipped", sections=sections, **settings)
     kept = [path for path, checksum in checksums().items() if checksum == before[path]]
     assert [path.parents[1].name for path in kept] == ["titles"]
-    assert "xx on wikipedia-de" in capsys.readouterr().out
+    report = capsys.readouterr().out
+    assert "xx on wikipedia-de" in report and "en against en_trf on a: F1" in report
 
     run_project(project, "cats", seeds=1, **settings)
     assert re.search(r"Pk \d.* \S*cats-german-aligned", capsys.readouterr().out)
@@ -172,3 +183,16 @@ def test_the_workflows(run_project, project, downloads, sections, encoders, segm
             source.rename(source.with_name(f"eng.rst.gum_{split}.{suffix}"))
     run_project(project, "tony", seeds=1, **settings)
     assert "| eng.rst.gum |" in Path(project, "recipes/training/tony/best.md").read_text("utf-8")
+
+
+@pytest.mark.recipes
+def test_the_title_recipe(run_project, project, sections, vectors, segments, blank):
+    for path in sections.glob("train*/*"):  # the tagger holds out 50,000 words
+        path.write_text(f"{path.read_text()}\n" * 30)
+    folder = project / "spacy_cats/weights/titles/en"
+    (folder / "weights.safetensors").unlink()
+    run_project(project / "recipes", "titles-en", sections=sections, vectors=f"../{vectors}")
+    model, words = TitleModel.load(folder), Words(blank(segments[0]))
+    text = model.read(words, segments[0], np.array([0]))
+    (proposal,) = model.propose(text, np.array([[0, len(words)]]))
+    assert proposal.phrases and all(0 < score < 1 for score, _, _ in proposal.phrases)
