@@ -15,6 +15,7 @@ from ..core import groups
 from ..core.errors import CatsError
 from ..core.layers.parts import is_ours
 from ..core.layers.torch_layer import loss_gradient
+from ..core.lines import line_starts
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
 from .blocks import predict_in_blocks
@@ -69,6 +70,8 @@ class EduSegmenter(SpanPipe):
             edges = {edge for block in blocks for edge in (block.start, block.end)}
             breaks = words.mask(edges | groups.starts_labelled(doc, groups.SEGMENT))
             breaks |= words.line_ends > 1
+            if self.model.attrs.get("lines"):
+                breaks |= line_starts(words)
             breaks[[start for start, _ in ranges]] = True
             labels = self.scheme.decode(probabilities, threshold, breaks)
             doc.spans[self.spans_key] = self.scheme.spans(words, labels)
