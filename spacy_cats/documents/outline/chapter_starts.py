@@ -1,4 +1,4 @@
-"""How many chapters a transcript gets, and which cues start them."""
+"""Which cues start a transcript's chapters."""
 
 from itertools import pairwise
 
@@ -7,6 +7,7 @@ from spacy.tokens import SpanGroup
 
 from ...core.words import Words
 from ...topics.cuts import CutSettings, log_odds
+from .chapter_count import count_chapters
 from .cohesion import cohesive_chances
 from .placing import place_cuts
 from .titling.keywords import IDEOGRAPHS, find_terms
@@ -14,7 +15,6 @@ from .titling.keywords import IDEOGRAPHS, find_terms
 _UNLIKELY = 1e-3  # the chance of a cue at which no sentence starts
 _MAX_WEIGHED = 50  # chapters; more than that are short, and the model's scores suffice
 # Chosen on the dev sets.
-_GENEROUS = 1.3  # scales the scores, whose sum then bounds the number of cuts
 _COHESION_SHARE = 0.4  # beside a model that knows main sections. Beside any other, it is all
 _MODEL_WEIGHT = 0.2  # of the model's log-odds within the cohesion search
 
@@ -27,9 +27,10 @@ def chapter_starts(
     main = _at_cues(main_scores or sentences.attrs["scores"], sentences, cues)
     if n is None:
         threshold = CutSettings(**sentences.attrs.get("settings", {})).threshold
-        sure = (main > threshold).sum() if main_scores else 0
-        plausible = (_GENEROUS * main).clip(max=1).sum()
-        n = 1 + round(np.clip(_usual_cuts((times[-1] - times[0]) / 60), sure, plausible))
+        # A model that knows no main sections is sure of none.
+        n = count_chapters(
+            cues.doc, main, threshold if main_scores else np.inf, (times[-1] - times[0]) / 60
+        )
     n = min(n, len(cues))
     if n == 1:
         return [0]
@@ -41,11 +42,6 @@ def chapter_starts(
         share = _COHESION_SHARE if main_scores else 1
         chances += share * (cohesive_chances(*_stems(cues), times, local, n) - chances)
     return place_cuts(chances, times, n, min_duration)
-
-
-def _usual_cuts(minutes: float) -> float:
-    """Short videos are cut finely, lectures and meetings coarsely, and long shows in between."""
-    return max(float(np.interp(minutes, [15, 45], [9, 4])), minutes / 12)
 
 
 def _at_cues(scores: list[float], sentences: SpanGroup, cues: SpanGroup) -> np.ndarray:

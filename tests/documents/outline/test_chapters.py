@@ -4,6 +4,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -61,6 +62,29 @@ def test_a_short_video_gets_a_chapter_for_each_sure_section(scored, blank):
     records = [{"text": "And so on.", "start": 5 * i, "end": 5 * i + 5} for i in range(120)]
     found = chapters(scored(read(records, blank), main=range(0, 120, 10)))
     assert [chapter.start for chapter in found] == list(range(0, 600, 50))
+
+
+def counted(scored, nlp, minutes, score=0.9, text="And so it goes on from there."):
+    """The number of chapters, where ten of 120 cues have this score for a main section."""
+    step = minutes / 2
+    records = [{"text": text, "start": step * i, "duration": step} for i in range(120)]
+    doc = scored(read(records, nlp), nlp=nlp, threshold=0.4)
+    doc.spans["segments_sentences"].attrs["main_scores"][10:110:10] = [score] * 10
+    return len(chapters(doc))
+
+
+def test_a_doubtful_section_is_a_chapter_only_in_a_short_video(scored, blank):
+    assert [counted(scored, blank, minutes, score=0.35) for minutes in (8, 30)] == [11, 5]
+
+
+def test_no_more_chapters_than_the_scores_add_up_to(scored, blank):
+    assert counted(scored, blank, 120, score=0.01) == 2
+
+
+def test_unedited_english_talk_gets_fewer_chapters(scored, blank):
+    text = "Um, so it goes on from there."
+    assert counted(scored, blank, 30) == counted(scored, spacy.blank("pt"), 30, text=text) == 11
+    assert counted(scored, blank, 30, text=text) == 7
 
 
 def test_a_doc_without_levels_is_cut_by_its_words(scored, blank):
