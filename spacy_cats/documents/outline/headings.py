@@ -1,6 +1,7 @@
 """The headings that a text has, whether markup states them or the model found them."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -15,7 +16,13 @@ _DIVISIONS = ("volume", "book", "part", "chapter", "article", "section")
 _DIVISION = re.compile(rf"((?i:{'|'.join(_DIVISIONS)}|appendix|annex)) (?:\d+|[A-Z]+|[A-Z]\w+$)\b")
 _NUMBER = re.compile(r"(?:\d{1,3}|[A-Z](?=\.\d))((?:\.\d+)*)[.)]? ")
 _LETTER = re.compile(r"\(?(?:([IVX]+)|([A-Z])|[a-z]|[ivx]+)[.)] ")
-_BACK_MATTER = re.compile(r"(?i)references|bibliography|acknowledge?ments?|index")
+# Parts that follow a document's body, and so stand beside its main sections, not under the last.
+_BACK_MATTER = re.compile(
+    r"(?i:addend(?:um|a)|afterword|annex(?:es)?|appendi(?:x|ces)|attachments?|bibliography|colophon"
+    r"|acknowledge?ments?|endnotes|epilogue|errata|exhibits?|glossary|index|postscript|references"
+    r"|schedules?|works cited|further reading|about the authors?|authors?'?s?'? address(?:es)?)"
+    r"(?: (?:\d+|[A-Z]{1,4}))?(?:\.?$|[.:] | [-–—] )"
+)
 # A heading never stands under one of a later rank. Within a rank, the first style seen leads.
 _STATED, _DIVIDED, _RULED, _NUMBERED, _LETTERED, _BARE = range(6)
 
@@ -31,15 +38,25 @@ class _Style(NamedTuple):
     mark: str = ""
 
 
+_CAPITALS, _PLAIN = _Style((_NUMBERED, 0), "capitals"), _Style((_BARE, 0))
+
+
 def headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Heading]:
     """All headings in order. Those in plain text nest by their numbering or style."""
     styled = [(h.span, h.title, _Style((_STATED, h.level))) for h in layout.headings(doc)]
     styled += [(span, *_read_plain(span.text)) for span in found_headings(doc, spans_key)]
+    styled.sort(key=lambda each: each[0].start)
+    is_back = [style in (_PLAIN, _CAPITALS) and _BACK_MATTER.match(t) for _, t, style in styled]
+    body = {i: style for i, (*_, style) in enumerate(styled) if not is_back[i]}
+    uses, last_use = Counter(body.values()), {style: i for i, style in body.items()}
     found: list[Heading] = []
     above: list[_Style] = []
-    for span, title, style in sorted(styled, key=lambda each: each[0].start):
-        if style.rank[0] == _BARE and _BACK_MATTER.fullmatch(title):
-            style = next((each for each in above if each.rank[0] != _STATED), style)
+    for i, (span, title, style) in enumerate(styled):
+        if is_back[i]:
+            # The main sections are the highest that recur. Until their last, the body goes on.
+            plain = [each for each in above if _STATED < each.rank[0] < _BARE] or [style]
+            main = next((each for each in plain if uses[each] > 1), plain[0])
+            style = main if last_use.get(main, -1) < i else style
         if style in above:
             del above[above.index(style) :]
         above = [*(each for each in above if each.rank <= style.rank), style]
@@ -68,5 +85,5 @@ def _read_plain(text: str) -> tuple[str, _Style]:
         rank = _NUMBERED if letter.lastindex else _LETTERED
         return title, _Style((rank, 0), f"letter {letter.lastindex}")
     if title.isupper() and len(title) > 4:  # a shorter one is likelier an acronym
-        return title, _Style((_NUMBERED, 0), "capitals")
-    return title, _Style((_BARE, 0))
+        return title, _CAPITALS
+    return title, _PLAIN

@@ -12,6 +12,10 @@ NESTINGS = {
     "capitals": {"GARDEN SOIL": 1, "Clay": 2, "NPK": 2, "SEEDS": 1},
     "divisions": {"Part I": 1, "Chapter 1: Soil": 2, "Clay": 3, "CHAPTER 2": 2, "Part Two": 1},
     "a paper": {"Abstract": 1, "1 Soil": 1, "1.1 Clay": 2, "Drains": 3, "References": 1},
+    "an addendum": {"1. SOIL": 1, "2. SEEDS": 1, "ADDENDUM: How to use this guide": 1},
+    "back matter": {"1 Soil": 1, "1.1 Clay": 2, "GLOSSARY": 1, "Loam": 2, "Exhibit A - Map": 1},
+    "under a title": {"THE GARDEN": 1, "1 Soil": 2, "2 Seeds": 2, "Appendix": 2},
+    "in the body": {"1 Soil": 1, "Schedule": 2, "2 Seeds": 1, "Index of vigour": 2},
     "letters": {"I. Soil": 1, "A. Clay": 2, "(a) Drains": 3, "B. Sand": 2, "II. Seeds": 1},
     "no style": {"Soil": 1, "2024 in review": 1, "Seeds": 1},
 }
