@@ -15,7 +15,7 @@ from ..core.errors import CatsError
 Lang = Annotated[str, typer.Option(help="spaCy's code for the language; xx if it has none.")]
 Encoding = Annotated[
     str | None,
-    typer.Option(help="Default: UTF-8, UTF-16 or Windows-1252, whichever it is."),
+    typer.Option(help="Default: recognised from the file's bytes."),
 ]
 SavedPipeline = Annotated[
     Path,
