@@ -38,11 +38,9 @@ def test_spacy_debug_config_passes(name, run, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("name", ["finetune", "tony_baseline"])
-def test_spacy_debug_data_passes(name, run, write, tmp_path, capsys):
+def test_spacy_debug_data_passes_on_the_samples(name, run, tmp_path, capsys):
     run("init-config", name, "-o", tmp_path / "config.cfg")
-    record = '{"segments": ["Rain fell. ", "Bake it."], "edus": ["Rain fell. ", "Bake it."]}\n'
-    corpus = str(write("corpus.jsonl", record * 100))  # spaCy's own minimum
-    paths = {"paths.train": corpus, "paths.dev": corpus}
+    paths = {f"paths.{split}": str(ROOT / "assets" / split) for split in ("train", "dev")}
     debug_data(tmp_path / "config.cfg", config_overrides=paths, silent=False)
     assert "Corpus is loadable" in capsys.readouterr().out
 
