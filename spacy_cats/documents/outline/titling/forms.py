@@ -72,12 +72,12 @@ _described = TypeCache(_describe_all)
 
 def read_forms(words: Words, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The tagger's input (n, 3), a hash of each word's stem, and its flags."""
-    orths, types = np.unique(np.array(words.orths, dtype=np.uint64), return_inverse=True)
-    packed = bytearray().join(_described(orths.tolist(), words.strings))
+    orths, types = words.types
+    packed = bytearray().join(_described(orths, words.strings))
     table = np.frombuffer(packed, np.int32).reshape(-1, 5)
     rows = np.searchsorted(keys, table[:, 0]).clip(max=len(keys) - 1)
     table[:, 0] = np.where(keys[rows] == table[:, 0], rows, 0)
-    table = table[types]
+    table = table.take(types, axis=0)
     table[:, 2] += 8 * words.spaced
     return table[:, :3], table[:, 3], table[:, 4]
 
