@@ -112,6 +112,8 @@ class SpanPipe(StoredPipe):
         or for a Blend such a folder under `first` and `second`. A model block in the
         config holds for them, whatever settings they were trained with.
         """
+        if nlp is not None:
+            _fill_in_optimizer(nlp)
         examples, made_up = islice(get_examples(), _MAX_UNLABELLED), is_placeholder(get_examples)
         sample = list(islice(examples, _SAMPLE_SIZE))
         if not made_up and not any(map(self._teaches, chain(sample, examples))):
@@ -196,6 +198,15 @@ class SpanPipe(StoredPipe):
                 f"data: no score passes its threshold of {self.threshold}. If that lasts, train "
                 "for longer or on more documents, or let `spacy-cats calibrate` lower it."
             )
+
+
+def _fill_in_optimizer(nlp: Language) -> None:
+    """`nlp.initialize` goes on to build it, and would fail on ${training.max_steps}.
+
+    Only `spacy train` fills in such variables first. `spacy debug data` does not.
+    """
+    if "${" in str((training := nlp.config["training"]).get("optimizer")):
+        training["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
 
 
 def _whole(example: Example) -> Passages:

@@ -36,7 +36,8 @@ def _vectors_forward(model: Model, texts: list[Passages], is_train: bool) -> tup
     keys = np.concatenate(
         [p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[word_indices(p)]] for p in texts]
     )
-    types, inverse = np.unique(keys, axis=0, return_inverse=True)
+    _, firsts, inverse = np.unique(keys[:, 0], return_index=True, return_inverse=True)
+    types = keys[firsts]
     ops: Any = model.ops
     if vectors.mode == "floret":
         table = vectors.get_batch(types[:, 0])
