@@ -1,4 +1,4 @@
-"""spaCy's console logger, with a column for the coherence loss, and an undiluted score."""
+"""spaCy's console logger, with columns for the coherence task, and an undiluted score."""
 
 import sys
 from collections.abc import Callable
@@ -11,6 +11,11 @@ from .groups import SEGMENTS
 
 def coherence_key(pipe_name: str) -> str:
     return f"{pipe_name}_coherence"
+
+
+def coherence_keys(pipe_name: str) -> list[str]:
+    """Where a pipe sums its coherence loss, the pairs that the true snippet won, and all pairs."""
+    return [coherence_key(pipe_name) + suffix for suffix in ("", "_wins", "_pairs")]
 
 
 def make_logger() -> Callable[..., tuple[Callable, Callable]]:
@@ -27,7 +32,7 @@ def overall_score(scores: dict[str, Any], weights: dict[str, float | None]) -> f
 def _start(
     nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
 ) -> tuple[Callable, Callable]:
-    losses = {}
+    losses, contests = {}, []
     for name, pipe in nlp.pipeline:
         if getattr(pipe, "is_trainable", False):
             losses[name] = f"loss {name}"
@@ -37,9 +42,10 @@ def _start(
                 )
             if getattr(pipe, "task", None) == SEGMENTS:
                 losses[coherence_key(name)] = "loss coherence"
+                contests.append(coherence_keys(name)[1:])
     weights = nlp.config["training"]["score_weights"]
     scores = [key for key, weight in weights.items() if weight is not None]
-    header = ["epoch", "  step", "seconds", *losses.values()]
+    header = ["epoch", "  step", "seconds", *losses.values(), *["true wins"] * len(contests)]
     header += [key.removeprefix("spans_") for key in scores] + ["score"]
     print(*header, sep="  ", file=stdout, flush=True)
     last_step = -1
@@ -49,10 +55,12 @@ def _start(
         if info is None:
             return
         steps, last_step = info["step"] - last_step, info["step"]
-        found = [info["other_scores"].get(key) for key in scores]
+        sums = info["losses"]
+        found = [sums[wins] / sums[pairs] if sums.get(pairs) else None for wins, pairs in contests]
+        found += [info["other_scores"].get(key) for key in scores]
         found.append(overall_score(info["other_scores"], weights))
         cells = [str(info[key]) for key in ("epoch", "step", "seconds")]
-        cells += [f"{info['losses'].get(key, 0) / steps:.4f}" for key in losses]
+        cells += [f"{sums.get(key, 0) / steps:.4f}" for key in losses]
         cells += ["-" if value is None else f"{100 * value:.2f}" for value in found]
         row = (cell.rjust(len(title)) for cell, title in zip(cells, header, strict=True))
         print(*row, sep="  ", file=stdout, flush=True)

@@ -1,5 +1,7 @@
 """The training objectives."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -43,6 +45,20 @@ def coherence_loss(scores: Tensor, *, margin: float) -> Tensor:
     """The paper's hinge. The true snippets' scores come first, then the corrupt ones'."""
     true, corrupt = scores.view(2, -1).softmax(0)
     return (margin - (true - corrupt)).relu().mean()
+
+
+class CoherenceStep(NamedTuple):
+    """What one step on the coherence loss found."""
+
+    loss: float = 0.0
+    wins: int = 0  # pairs in which the true snippet scored higher
+    pairs: int = 0
+
+    @classmethod
+    def of(cls, loss: float, scores: Tensor) -> "CoherenceStep":
+        """`scores` are as for `coherence_loss`."""
+        true, corrupt = scores.view(2, -1)
+        return cls(loss, int((true > corrupt).sum()), len(true))
 
 
 def neighbour_loss(vectors: Tensor, *, segments: Tensor) -> Tensor:
