@@ -17,7 +17,7 @@ from .options import (
     report,
     report_unused_sentences,
 )
-from .pipelines import MODEL_HELP, add_missing, is_shipped, load_pipeline, own_pipes
+from .pipelines import MODEL_HELP, add_missing, load_pipeline, own_pipes, ships_for
 
 
 def label(
@@ -51,7 +51,7 @@ def label(
     offered = [pipe.task for pipe in own_pipes(nlp).values() if pipe.task != groups.SEGMENTS]
     in_file = sorted((name for name, _ in treebank.spellings), reverse=True)
     chosen = groups.EDUS if edu_lines else task or [*in_file, *offered, groups.EDUS][0]
-    if is_shipped(model):
+    if ships_for(model, chosen):
         add_missing(nlp, model, [chosen])
     if not (pipes := own_pipes(nlp, chosen)):
         raise CatsError(f"{model} has no pipe for {chosen}. Choose another model or --task.")

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..core import groups
 from ..core.errors import CatsError
-from ..core.weights.shipped import NAMES
+from ..core.weights.shipped import NAMES, shipped_folder
 from .options import blank_pipeline
 
 TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES)
@@ -18,6 +18,12 @@ MODEL_HELP = f"A trained pipeline's path or package, or a shipped model: {', '.j
 
 def is_shipped(model: str) -> bool:
     return model in NAMES and not Path(model, "config.cfg").exists()
+
+
+def ships_for(model: str, task: str) -> bool:
+    """Some shipped models are for topics only."""
+    folder = shipped_folder(task, "en", "en").parent
+    return is_shipped(model) and (model == "auto" or (folder / model).is_dir())
 
 
 def load_pipeline(model: str, lang: str = "en") -> Language:
@@ -46,8 +52,8 @@ def own_pipes(nlp: Language, task: str | None = None) -> dict[str, Any]:
 
 def add_missing(nlp: Language, model: str, tasks: Iterable[str]) -> None:
     """Adds a shipped model for each task that the pipeline has no pipe for."""
-    config = {"pretrained": model if is_shipped(model) else "auto"}
     for task in (task for task in tasks if not own_pipes(nlp, task)):
+        config = {"pretrained": model if ships_for(model, task) else "auto"}
         if task == groups.SEGMENTS:
             nlp.add_pipe("text_segmenter", config=config)
         else:
@@ -58,8 +64,8 @@ def add_missing(nlp: Language, model: str, tasks: Iterable[str]) -> None:
 
 def add_for_gold(nlp: Language, model: str, docs: list[Any]) -> None:
     """If `model` names a shipped one, adds its pipe for each task that the Docs have spans for."""
-    if is_shipped(model):
-        add_missing(nlp, model, (task for task in TASKS if any(task in doc.spans for doc in docs)))
+    with_gold = (task for task in TASKS if any(task in doc.spans for doc in docs))
+    add_missing(nlp, model, (task for task in with_gold if ships_for(model, task)))
 
 
 def pipes_with_gold(nlp: Language, docs: list[Any], corpus: Path) -> list[str]:

@@ -14,7 +14,7 @@ from ..documents.reading import formats
 from .options import Encoding, Lang, report
 from .pipelines import MODEL_HELP
 from .segment_inputs import STDIN, check_output, jobs
-from .segment_outputs import destination
+from .segment_outputs import destination, output_path
 from .segment_pool import results
 from .segment_worker import Settings
 
@@ -34,7 +34,13 @@ def segment(
     format: Annotated[Format, typer.Option(help="youtube, vtt and json are chapters.")] = "text",
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="A file, or a folder for a file each."),
+        typer.Option(
+            "--output",
+            "-o",
+            parser=output_path,
+            metavar="PATH",
+            help="A file, or a folder for a file each.",
+        ),
     ] = None,
     model: Annotated[str, typer.Option(help=MODEL_HELP)] = "auto",
     lang: Lang = "en",

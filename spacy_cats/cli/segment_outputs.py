@@ -1,6 +1,7 @@
 """Where the results of `segment` go."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -34,6 +35,14 @@ _NAMED = ("outline", "markdown")  # in a row of several, each stands under its n
 def as_docbin(doc: Doc, fields: dict[str, Any]) -> bytes:
     doc.user_data["fields"] = json.dumps(fields)
     return DocBin(docs=[doc], store_user_data=True).to_bytes()
+
+
+def output_path(typed: str) -> Path:
+    """A final slash says that `v1.2/` is a folder, and a Path forgets that."""
+    path = Path(typed)
+    if path.suffix and typed.endswith(("/", os.sep)):
+        path.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def _is_folder(output: Path) -> bool:

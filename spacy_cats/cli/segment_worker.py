@@ -116,7 +116,10 @@ class Worker:
                 doc = read(source, self.nlp, format=format, encoding=self.settings.encoding)
         except (CatsError, OSError) as error:
             return None, _failure(job, error)
-        return doc, Result(job.name, warnings=tuple(_named(job, each.message) for each in caught))
+        notes = [str(each.message) for each in caught]
+        if not isinstance(job.content, str) and all(token.is_space for token in doc):
+            notes.append(f"{job.name} has no text.")  # among records, that is usual
+        return doc, Result(job.name, warnings=tuple(_named(job, note) for note in notes))
 
     def _write(self, job: Job, doc: Doc, notes: tuple[str, ...]) -> Result:
         s = self.settings

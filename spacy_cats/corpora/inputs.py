@@ -91,7 +91,7 @@ class CorpusReader:
         if name is None and named:
             raise CatsError(
                 f"{file.path}, line 1: this is no corpus format that can be recognised. "
-                f"Name it with --format: {', '.join(FORMATS)}."
+                f"Name it with convert's --format: {', '.join(FORMATS)}."
             )
         return "spans" if name == "jsonl" and marks_spans(file) else name
 

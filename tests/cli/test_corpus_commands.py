@@ -107,6 +107,13 @@ def test_evaluate(run, root):
     assert "f1_inside_sentences" in table.stdout and "| b " in table.stdout
 
 
+def test_a_model_for_topics_only_is_used_for_nothing_else(run, root, tmp_path):
+    scores = json.loads(run("evaluate", "en_v1", root / "assets/dev", "--json").stdout)
+    assert list(scores) == ["text_segmenter"]
+    with pytest.raises(CatsError, match="en_v1 has no pipe for edus"):
+        run("label", "en_v1", root / "assets/dev/discourse.conllu", "-o", tmp_path / "a.conllu")
+
+
 @pytest.mark.parametrize(
     ("protocol", "segments"),
     [

@@ -125,3 +125,20 @@ def test_the_level_reaches_the_pipe(run, blank, tmp_path):
     run("segment", "--level", 1, "--format", "spacy", "-o", tmp_path / "a.spacy", input="Hi.")
     (doc,) = DocBin().from_disk(tmp_path / "a.spacy").get_docs(blank.vocab)
     assert doc.spans["segments_sentences"].attrs["settings"]["level"] == 1
+
+
+def test_a_final_slash_names_a_folder(run, write, tmp_path):
+    run("segment", write("a.txt", "Rain fell."), "-o", f"{tmp_path}/v1.2/")
+    assert "Rain fell." in (tmp_path / "v1.2/a.txt").read_text()
+
+
+def test_a_file_with_no_text_is_named(run, write):
+    result = run("segment", write("a.txt", " \n"), write("b.jsonl", '{"text": ""}\n'))
+    assert result.exit_code == 0 and "a.txt has no text" in result.stderr
+    assert "b.jsonl" not in result.stderr
+
+
+def test_a_model_for_topics_only_gets_the_default_for_edus(run, sample):
+    options = ["--edus", "--format", "jsonl"]
+    own, usual = (run("segment", "--model", m, *options, input=sample) for m in ("en_v1", "en"))
+    assert json.loads(own.stdout)["edus"] == json.loads(usual.stdout)["edus"]
