@@ -14,7 +14,7 @@ from thinc.api import Optimizer
 
 from ..core import groups
 from ..core.layers.parts import find_part, get_part
-from ..core.logger import coherence_key
+from ..core.logger import coherence_key, coherence_keys
 from ..core.pipe import SpanPipe
 from ..core.words import Passages, Words
 from .cuts import CutSettings
@@ -155,7 +155,9 @@ class TextSegmenter(SpanPipe):
         self.model.finish_update(sgd)
         queued, self._queued = self._queued, []
         for texts, losses in queued:
-            losses[coherence_key(self.name)] += self._steps.backprop_coherence(texts)
+            step = self._steps.backprop_coherence(texts)
+            for key, value in zip(coherence_keys(self.name), step, strict=True):
+                losses[key] = losses.get(key, 0.0) + value
         if queued:
             self.model.finish_update(sgd)
 

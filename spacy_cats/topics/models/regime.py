@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.words import Passages
 from ..gold import Gold
+from ..training.losses import CoherenceStep
 
 
 class Text(NamedTuple):
@@ -32,4 +33,4 @@ class Steps(Protocol):
 
     def backprop_segmentation(self, texts: list[Text], golds: list[Gold]) -> float: ...
 
-    def backprop_coherence(self, texts: list[Text]) -> float: ...
+    def backprop_coherence(self, texts: list[Text]) -> CoherenceStep: ...

@@ -12,7 +12,7 @@ from ..models.document_model import DocumentRegime, Outputs
 from ..models.regime import Scores, Text
 from ..models.snippets import corrupt, slide
 from ..networks.document import COHERENCE, CUT, HEADING, MAIN, OUTPUTS, START
-from .losses import coherence_loss, expected_pk, labelled_loss, neighbour_loss
+from .losses import CoherenceStep, coherence_loss, expected_pk, labelled_loss, neighbour_loss
 
 _WEIGHTS = np.array([1, 0.5, 1, 0, 0.15])  # of the likelihood of each of the OUTPUTS
 _MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
@@ -71,13 +71,13 @@ class DocumentSteps:
         backprop(Outputs(d_scores, d_topics))
         return loss
 
-    def backprop_coherence(self, texts: list[Text]) -> float:
+    def backprop_coherence(self, texts: list[Text]) -> CoherenceStep:
         regime, lengths = self.regime, [len(text.gaps) for text in texts]
         snippets, owners = slide(lengths, regime.snippet_size, regime.snippet_size)
         corrupted = corrupt(snippets, owners, lengths, p1=regime.p1, p2=regime.p2)
         changed = np.random.permutation(np.flatnonzero((corrupted != snippets).any(axis=1)))
         if not len(chosen := changed[: max(1, round(len(snippets) * regime.coherence_share))]):
-            return 0.0
+            return CoherenceStep()
         firsts, pairs = np.cumsum([0, *lengths]), []
         for table in (snippets, corrupted):
             for i in chosen:
@@ -87,13 +87,15 @@ class DocumentSteps:
                 pairs.append(Text(Passages(words, [ranges[j] for j in order]), gaps[true]))
         outputs, backprop = self.model.begin_update(pairs)
 
-        def loss_of(scores: torch.Tensor) -> torch.Tensor:
+        def means(scores: torch.Tensor) -> torch.Tensor:
             parts = scores[:, COHERENCE].split([len(pair.gaps) for pair in pairs])
-            return coherence_loss(torch.stack([p.mean() for p in parts]), margin=regime.margin)
+            return torch.stack([part.mean() for part in parts])
 
-        loss, gradient = loss_gradient(loss_of, outputs.scores)
+        loss, gradient = loss_gradient(
+            lambda scores: coherence_loss(means(scores), margin=regime.margin), outputs.scores
+        )
         backprop(Outputs(gradient * regime.coherence_weight, None))  # type: ignore[arg-type]
-        return loss
+        return CoherenceStep.of(loss, means(torch.from_numpy(to_numpy(outputs.scores))))
 
 
 def _labels(gold: Gold) -> np.ndarray:

@@ -12,7 +12,7 @@ from ..gold import Gold, paragraph_breaks
 from ..models.regime import Scores, Text
 from ..models.snippet_models import Batch, Outputs, Regime
 from ..models.snippets import average, corrupt, slide
-from .losses import coherence_loss, neighbour_loss, pk_loss, segmentation_loss
+from .losses import CoherenceStep, coherence_loss, neighbour_loss, pk_loss, segmentation_loss
 
 
 def _lengths(texts: list[Text]) -> list[int]:
@@ -27,7 +27,8 @@ class SnippetSteps:
 
     def _batch(self, texts: list[Text], stride: int | None = None) -> tuple[Batch, np.ndarray]:
         size = self.regime.snippet_size
-        snippets, owners = slide(_lengths(texts), size, stride or size // 2)
+        stride = stride or (size // 2 if self.regime.training_overlap else size)
+        snippets, owners = slide(_lengths(texts), size, stride)
         passages = [text.passages for text in texts]
         breaks = [paragraph_breaks(words, np.array(ranges)[:, 0]) for words, ranges in passages]
         return Batch(passages, snippets, np.concatenate(breaks)[snippets]), owners
@@ -71,7 +72,7 @@ class SnippetSteps:
         backprop(Outputs(d_odds, None, d_vectors))  # type: ignore[arg-type]
         return loss
 
-    def backprop_coherence(self, texts: list[Text]) -> float:
+    def backprop_coherence(self, texts: list[Text]) -> CoherenceStep:
         model, regime = self.model, self.regime
         count = max(1, round(len(texts) * regime.coherence_share))
         texts = [texts[i] for i in np.random.permutation(len(texts))[:count]]
@@ -79,7 +80,7 @@ class SnippetSteps:
         corrupted = corrupt(snippets, owners, _lengths(texts), p1=regime.p1, p2=regime.p2)
         changed = (corrupted != snippets).any(axis=1)
         if not changed.any():
-            return 0.0
+            return CoherenceStep()
         pairs = np.concatenate([snippets[changed], corrupted[changed]])
         # The paragraph breaks stay in place, so they cannot give the corrupt one away.
         outputs, backprop = model.begin_update(
@@ -89,4 +90,4 @@ class SnippetSteps:
             partial(coherence_loss, margin=regime.margin), outputs.coherence
         )
         backprop(Outputs(None, gradient * regime.coherence_weight, None))  # type: ignore[arg-type]
-        return loss
+        return CoherenceStep.of(loss, torch.from_numpy(to_numpy(outputs.coherence)))
