@@ -11,7 +11,6 @@ from thinc.types import Floats2d
 
 from ..core.encoders.frozen import FrozenEncoder
 from ..core.encoders.hub import Encoder
-from ..core.encoders.token_vectors import word_indices
 from ..core.layers.parts import get_part
 from ..core.layers.windows import Windowing
 from ..core.words import Passages
@@ -85,7 +84,7 @@ def frozen_stretches(model: Model, texts: list[Passages]) -> Stretches:
         return _encoding(model, texts)
     texts = [passages for passages in texts if passages.ranges]
     firsts = np.cumsum([0, *(len(words) for words, _ in texts[:-1])])
-    rows = np.concatenate([i + word_indices(p) for i, p in zip(firsts, texts, strict=True)])
+    rows = np.concatenate([i + p.indices() for i, p in zip(firsts, texts, strict=True)])
     whole = _encoding(model, [Passages(words, [(0, len(words))]) for words, _ in texts])
     return lambda start, end: whole(rows[start], rows[end - 1] + 1)[rows[start:end] - rows[start]]
 

@@ -16,10 +16,6 @@ from ..words import Passages
 WordVectors = Model[list[Passages], Floats2d]
 
 
-def word_indices(passages: Passages) -> np.ndarray:
-    return np.concatenate([np.arange(start, end) for start, end in passages.ranges])
-
-
 def build_spacy_vectors(*, width: int) -> WordVectors:
     """The pipeline's own word vectors, frozen. A word with none tries lower case."""
     check_sizes(width=width)
@@ -34,7 +30,7 @@ def _vectors_forward(model: Model, texts: list[Passages], is_train: bool) -> tup
             f"the shape {vectors.shape}. Set paths.vectors, to en_core_web_lg for example."
         )
     keys = np.concatenate(
-        [p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[word_indices(p)]] for p in texts]
+        [p.words.doc.to_array(["ORTH", "LOWER"])[p.words.tokens[p.indices()]] for p in texts]
     )
     _, firsts, inverse = np.unique(keys[:, 0], return_index=True, return_inverse=True)
     types = keys[firsts]
@@ -72,7 +68,7 @@ def _docs_and_rows(apart: bool, texts: list[Passages]) -> list[tuple[Doc, np.nda
         return [
             (
                 p.words.doc,
-                p.words.tokens[word_indices(p)] if p.ranges else np.zeros(0, int),
+                p.words.tokens[p.indices()],
             )
             for p in texts
         ]

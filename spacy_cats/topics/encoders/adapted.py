@@ -20,6 +20,7 @@ from ...core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
 from ...core.words import Passages
 from ..networks.columns import Columns
 from ..networks.sentences import Adapter
+from . import columns_of
 from .static import sentence_lengths
 
 _RARE = 200  # places in the vocabulary
@@ -38,9 +39,9 @@ def build_adapted_sentences(
 
     The default widths are those of the shipped en_v1 model. `rate` scales the map's
     learning rate. If the first two widths add up to `frozen`'s, there is no map: its
-    vectors are only standardised.
+    vectors are only standardised. CATS.v2 reads no counts, so give it a `lexical_width` of 0.
     """
-    check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width)
+    check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width or None)
     if not is_frozen(frozen):
         raise CatsError(f"frozen is {frozen.name}, but must be spacy_cats.FrozenSentences.v1.")
     columns = Columns(topic_width, form_width, lexical_width)
@@ -71,11 +72,16 @@ def standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
 
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
+    counted = _counted(model, texts) if columns_of(model).lexical else ()
+    (vectors,), backprop = run_on_encoder(model, texts, *counted, is_train=is_train)
+    return vectors, backprop
+
+
+def _counted(model: Model, texts: list[Passages]) -> tuple[np.ndarray, ...]:
+    """The pieces in a row, how many each sentence has, and their weights."""
     encoder = get_part(model.layers[0], FrozenEncoder).load()
     ids, counts = pieces_of(encoder)(texts)
     # Vocabularies list their pieces by falling frequency, from about "the" on.
     first = encoder.tokenizer.encode("the", add_special_tokens=False).ids[0]
     weights = np.log1p((ids - first).clip(min=0) / _RARE, dtype=np.float32)
-    lengths = sentence_lengths(texts, counts)
-    (vectors,), backprop = run_on_encoder(model, texts, ids, lengths, weights, is_train=is_train)
-    return vectors, backprop
+    return ids, sentence_lengths(texts, counts), weights

@@ -119,10 +119,13 @@ class Adapter(nn.Module):
         self.columns, width = columns, columns.dense_width
         self.map = nn.Identity() if width == input_width else nn.Linear(input_width, width)
 
-    def forward(self, vectors: Tensor, pieces: Tensor, lengths: Tensor, weights: Tensor) -> Tensor:
-        """vectors: (sentences, width). pieces, weights: (pieces,). lengths: (sentences,)."""
-        counts = hashed_counts(pieces, lengths, weights, self.columns.lexical)
-        return torch.cat([self.map((vectors - self.mean) / self.deviation), counts], dim=1)
+    def forward(self, vectors: Tensor, *counted: Tensor) -> Tensor:
+        """vectors: (sentences, width). counted: pieces, lengths and weights, or none."""
+        mapped = self.map((vectors - self.mean) / self.deviation)
+        if not counted:
+            return mapped
+        pieces, lengths, weights = counted
+        return torch.cat([mapped, hashed_counts(pieces, lengths, weights, self.columns.lexical)], 1)
 
 
 def hashed_counts(pieces: Tensor, lengths: Tensor, weights: Tensor, width: int) -> Tensor:

@@ -63,11 +63,13 @@ class DocumentSteps:
             return labelled_loss(scores, labels=wanted, weights=scales) + self.regime.pk_weight * pk
 
         loss, d_scores = loss_gradient(loss_of, outputs.scores)
-        segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
-        _, d_topics = loss_gradient(
-            lambda topics: self.regime.neighbour_weight * neighbour_loss(topics, segments=segments),
-            outputs.topics.copy(),
-        )
+        d_topics = outputs.topics * 0
+        if weight := self.regime.neighbour_weight:
+            segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
+            _, d_topics = loss_gradient(
+                lambda topics: weight * neighbour_loss(topics, segments=segments),
+                outputs.topics.copy(),
+            )
         backprop(Outputs(d_scores, d_topics))
         return loss
 
