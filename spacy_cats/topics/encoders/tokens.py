@@ -12,6 +12,7 @@ from ...core.encoders.token_vectors import over_words
 from ...core.errors import check_shares, check_sizes
 from ...core.layers.torch_layer import TorchShim, run_on_encoder
 from ...core.words import Passages
+from ..networks.one_layer import OneLayerTokenTransformer
 from ..networks.sentences import TokenBiLSTM, TokenNetwork, TokenTransformer
 from ..networks.transformer import Transformer
 
@@ -28,8 +29,12 @@ def build_token_transformer(
     hidden_width: int = 1024,
     dropout: float = 0.1,
     pre_norm: bool = False,
+    start_as_mean: bool = False,
 ) -> SentenceEncoder:
-    """The paper's encoder. Its width is the word vectors' plus `position_width`."""
+    """The paper's encoder. Its width is the word vectors' plus `position_width`.
+
+    With `start_as_mean`, the untrained encoder gives about the mean of the word vectors.
+    """
     check_sizes(position_width=position_width)
     words = over_words(tok2vec, None, apart=True)
     word_width = words.get_dim("nO")
@@ -42,7 +47,10 @@ def build_token_transformer(
         dropout=dropout,
         pre_norm=pre_norm,
     )
-    network = TokenTransformer(
+    if start_as_mean:
+        transformer.pass_values(1)
+    kind = OneLayerTokenTransformer if depth == 1 and not pre_norm else TokenTransformer
+    network = kind(
         word_width,
         position_width=position_width,
         max_tokens=max_tokens,

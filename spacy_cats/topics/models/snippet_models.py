@@ -16,6 +16,7 @@ from ...core.layers.torch_layer import TorchShim, run_module
 from ...core.words import Passages
 from ..encoders import columns_of
 from ..networks.comparing import ComparingTransformer
+from ..networks.relative import RelativeTransformer
 from ..networks.snippets import SentenceBiLSTM, SentenceTransformer, SnippetNetwork
 from ..networks.transformer import Transformer
 
@@ -47,6 +48,7 @@ class Regime:
     neighbour_weight: float = 0.0
     pk_weight: float = 0.0
     pk_window: int = 4
+    training_overlap: bool = True
 
     def __post_init__(self) -> None:
         check_sizes(snippet_size=self.snippet_size, stride=self.stride, pk_window=self.pk_window)
@@ -81,10 +83,17 @@ def build_cats(
     neighbour_weight: float = 0.0,
     pk_weight: float = 0.0,
     pk_window: int = 4,
+    relative_positions: bool = False,
+    training_overlap: bool = True,
 ) -> Model[Batch, Outputs]:
     """The defaults are the paper's. From `pre_norm` on, the settings go beyond it."""
     check_shares(input_dropout=input_dropout)
     check_sizes(similarity_width=similarity_width or None)
+    if relative_positions and similarity_width:
+        raise CatsError(
+            "similarity_width brings relative positions of its own. Set relative_positions "
+            "to false, or similarity_width to 0."
+        )
     regime = Regime(
         snippet_size=snippet_size,
         stride=stride,
@@ -97,6 +106,7 @@ def build_cats(
         neighbour_weight=neighbour_weight,
         pk_weight=pk_weight,
         pk_window=pk_window,
+        training_overlap=training_overlap,
     )
     transformer = Transformer(
         width,
@@ -109,6 +119,8 @@ def build_cats(
     kind: Callable[..., SnippetNetwork] = SentenceTransformer
     if similarity_width:
         kind = partial(ComparingTransformer, similarity_width=similarity_width, n_heads=n_heads)
+    elif relative_positions:
+        kind = partial(RelativeTransformer, n_heads=n_heads)
     network = kind(
         columns_of(encoder),
         paragraphs=paragraphs,

@@ -1,5 +1,6 @@
 """The transformer encoder stack that both levels of CATS use."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -74,6 +75,16 @@ class Transformer(nn.Module):
             TransformerLayer(width, n_heads, hidden_width, dropout, pre_norm) for _ in range(depth)
         )
         self.norm = nn.LayerNorm(width) if pre_norm else nn.Identity()
+
+    @torch.no_grad()
+    def pass_values(self, scale: float) -> None:
+        """Starts each layer's attention as `scale` times a weighted mean of its input."""
+        for layer in self.layers:
+            assert isinstance(layer, TransformerLayer)
+            to_value = nn.init.orthogonal_(layer.query_key_value.weight.chunk(3)[2])
+            layer.output.weight.copy_(scale * to_value.T)
+            layer.query_key_value.bias.zero_()
+            layer.output.bias.zero_()
 
     def forward(
         self, x: Tensor, mask: Tensor, bias: Tensor | float = 0.0, *, first_only: bool = False
