@@ -9,6 +9,7 @@ from spacy_cats.core.errors import CatsError
 
 ROOT = Path(__file__).parents[2]
 FOR_USERS = sorted(path.stem for path in ROOT.glob("configs/**/*.cfg"))
+DOWNLOADING = ["tony", "tony_best", "tony_transformer", "topics_frozen", "topics_transformer"]
 RECIPES = sorted(path.stem for path in ROOT.glob("recipes/configs/*.cfg"))
 
 
@@ -37,7 +38,7 @@ def test_spacy_debug_config_passes(name, run, tmp_path, capsys):
     assert "Config is valid" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", ["finetune", "tony_baseline"])
+@pytest.mark.parametrize("name", [name for name in FOR_USERS if name not in DOWNLOADING])
 def test_spacy_debug_data_passes_on_the_samples(name, run, tmp_path, capsys):
     run("init-config", name, "-o", tmp_path / "config.cfg")
     paths = {f"paths.{split}": str(ROOT / "assets" / split) for split in ("train", "dev")}
