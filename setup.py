@@ -84,8 +84,8 @@ setup(
     ],
     extras_require={
         "documents": DOCUMENTS,
-        "langchain": ["langchain-text-splitters"],
-        "llamaindex": ["llama-index-core"],
+        "langchain": ["langchain-text-splitters>=0.3"],
+        "llamaindex": ["llama-index-core>=0.12"],
         "ray": ["ray[data]>=2.50"],
         "recipes": [FREQUENCIES],
         "benchmarks": [
