@@ -39,9 +39,9 @@ def test_blocks_of_topic_vectors_are_compared_exactly(n):
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     rows, count = np.concatenate(cohesion.describe(vectors, blocks.Blocks(n))), len(blocks.SIZES)
     assert rows.shape == (cohesion.N_FEATURES, n)
-    assert rows[:count] == pytest.approx(block_cosines(vectors, 0.1), abs=1e-6)
+    assert rows[:count] == pytest.approx(block_cosines(vectors, 0.1), abs=1e-4)
     centred = block_cosines(vectors - vectors.mean(0), 0.1)
-    assert rows[blocks.N_FEATURES :][:count] == pytest.approx(centred, abs=1e-6)
+    assert rows[blocks.N_FEATURES :][:count] == pytest.approx(centred, abs=1e-4)
 
 
 @given(st.lists(st.lists(st.integers(0, 8), min_size=1, max_size=4), min_size=1, max_size=7))
@@ -53,7 +53,7 @@ def test_blocks_of_words_are_compared_exactly(sentences):
     used = np.array([[word in sentence for word in range(1, 9)] for sentence in sentences])
     vectors = used * np.log1p((len(sentences) + 40) / used.sum(0).clip(min=1)) / 3
     assert len(rows) == repetition.N_FEATURES
-    assert rows[: len(blocks.SIZES)] == pytest.approx(block_cosines(vectors, 1.0), abs=1e-6)
+    assert rows[: len(blocks.SIZES)] == pytest.approx(block_cosines(vectors, 1.0), abs=1e-4)
 
 
 def test_neither_other_documents_nor_windows_change_the_outputs(monkeypatch):

@@ -14,25 +14,30 @@ N_FEATURES = 4 * len(SIZES)
 _FROM, _TO = np.array([[-1, 0, -1], [0, 1, 1]])[:, :, None, None]
 
 
+def difference(after: np.ndarray, before: np.ndarray) -> np.ndarray:
+    """Running sums need double precision. Their differences don't, and a book has many."""
+    return np.subtract(after, before, out=np.empty(after.shape, np.float32))
+
+
 class Blocks:
     """The blocks around each of `n` sentences. Arrays over them are (3, SIZES, sentences)."""
 
     def __init__(self, n: int) -> None:
         here, sizes = np.arange(n), np.minimum(SIZES, n)[:, None]
-        self.ends = here + _TO * sizes  # as if the text went on
-        self.low, self.high = np.maximum(here + _FROM * sizes, 0), np.minimum(self.ends, n)
+        self.ahead = _TO * sizes  # how far after the sentence's start each uncut block ends
+        self.low, self.high = np.maximum(here + _FROM * sizes, 0), np.minimum(here + self.ahead, n)
         # The distinct lengths that uncut blocks have, and which of them each block has.
         self.lengths = np.array(sorted({*sizes.ravel().tolist(), *(2 * sizes).ravel().tolist()}))
         self.kinds = self.lengths.searchsorted((_TO - _FROM) * sizes)
         whole = np.minimum(here - self.low[0], self.high[1] - here) / sizes + 1e-6
-        self._trust = whole / whole.sum(1, keepdims=True)
+        self._trust = (whole / whole.sum(1, keepdims=True)).astype(np.float32)
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         """Each block's sum of a value that each sentence has."""
         total = np.zeros(len(values) + 1)
         total[1:] = values
         total = total.cumsum()
-        return total[self.high] - total[self.low]
+        return difference(total[self.high], total[self.low])
 
     def compare(self, energy: np.ndarray, apart: np.ndarray, floor: float) -> np.ndarray:
         """(N_FEATURES, sentences): the cosine, how unusual it is, and how tight each block is.
@@ -47,4 +52,4 @@ class Blocks:
         unusual = (moved / np.sqrt(spread + 1e-3)).clip(-4, 4)
         unusual[:, 0] = 0
         tightness = np.log(sides / (apart[:2] + floor))
-        return np.concatenate([3 * cosines, unusual, *tightness], dtype=np.float32)
+        return np.concatenate([3 * cosines, unusual, *tightness])

@@ -6,6 +6,7 @@ from . import blocks
 from .blocks import Blocks
 
 _REACH = 6  # sentences on each side that are compared one by one
+_AT_ONCE = 256  # blocks, whose sums then stay in the processor's cache
 N_FEATURES = 2 * blocks.N_FEATURES + 2 * _REACH + 2
 
 
@@ -52,8 +53,10 @@ def _energies(vectors: np.ndarray, around: Blocks) -> np.ndarray:
     sums = np.zeros((n + 2 * margin, vectors.shape[1]), vectors.dtype)
     np.cumsum(vectors, axis=0, out=sums[margin + 1 : margin + 1 + n])
     sums[margin + 1 + n :] = sums[margin + n]
-    by_end = np.zeros((len(around.lengths), n + margin))
+    by_end = np.zeros((len(around.lengths), n + margin), np.float32)
     for row, length in zip(by_end, around.lengths.tolist(), strict=True):
-        summed = sums[margin : margin + n + length] - sums[margin - length : margin + n]
-        row[: n + length] = _products(summed, summed)
-    return by_end[around.kinds, around.ends]
+        for first in range(0, n + length, _AT_ONCE):
+            start, end = margin + first, margin + min(first + _AT_ONCE, n + length)
+            summed = sums[start:end] - sums[start - length : end - length]
+            row[first : end - margin] = _products(summed, summed)
+    return by_end[around.kinds, np.arange(n) + around.ahead]

@@ -11,7 +11,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...core.words import TypeCache, Words
 from . import blocks
-from .blocks import Blocks
+from .blocks import Blocks, difference
 
 _STEM = 6  # letters
 _USES = 6  # later uses with which a word is paired
@@ -60,11 +60,12 @@ def describe(stems: np.ndarray, lengths: np.ndarray, around: Blocks) -> list[np.
     # (back, ahead, sentences): the weight of the words that are seen within each horizon.
     size = len(_HORIZONS) + 1
     cells = (_HORIZONS.searchsorted(back) * size + _HORIZONS.searchsorted(ahead)) * n + place
-    within = np.bincount(cells, weight, size * size * n).reshape(size, size, n).cumsum(0).cumsum(1)
+    within = np.bincount(cells, weight, size * size * n).astype(np.float32).reshape(size, size, n)
+    within = within.cumsum(0).cumsum(1)
     seen, coming = within[:-1, -1], within[-1, :-1]
     # Words that a topic brings in are new, and come back soon. Those that it leaves don't.
     brought, left = coming[2] - within[:-1, 2], seen[2] - within[2, :-1]
-    shares = np.concatenate([seen, coming, brought, left]) * (3 / (own + 1))
+    shares = np.concatenate([seen, coming, brought, left]) * (3 / (own + 1)).astype(np.float32)
     return [around.compare(energy, apart, 1.0), shares, np.log1p(own)[None]]
 
 
@@ -84,4 +85,5 @@ def _inside(left: np.ndarray, right: np.ndarray, weight: np.ndarray, around: Blo
         np.bincount(rows + place, weight, shape[0] * shape[1]).reshape(shape).cumsum(0).cumsum(1)
         for place in (right, left)
     )
-    return np.maximum(ended[around.kinds, around.high] - started[around.kinds, around.low], 0)
+    inside = difference(ended[around.kinds, around.high], started[around.kinds, around.low])
+    return np.maximum(inside, 0, out=inside)

@@ -99,7 +99,7 @@ class StaticSentences(nn.Module):
         steps = torch.cat([steps, size - 1], dim=1)
         real = (steps < counts).flatten()
         edges = forms.index_select(0, rows[(firsts[:, None] + steps).flatten() * real])
-        parts = [topic, bag, (edges * real[:, None]).view(len(lengths), -1), size.log() - 3]
+        parts = [topic, bag, edges.mul_(real[:, None]).view(len(lengths), -1), size.log() - 3]
         if self.columns.lexical:
             weights = topics.detach().index_select(0, local).norm(dim=1)
             parts.append(hashed_counts(pieces, lengths, weights, self.columns.lexical))
