@@ -17,7 +17,10 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 # These are spelled in ASCII, so they could claim a file that is valid UTF-8.
 _ESCAPED = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr"]
-_BALTIC = ["cp1257"]  # it would claim the ï of "naïve"
+# Below this the text has too few accents to judge by, and Windows-1252 is by far the likeliest.
+_MIN_CONFIDENCE = 0.1
+# What other alphabets and UTF-8 look like in Windows-1252, whole or cut off by the file's end.
+_GARBLED = re.compile(r"[À-ÿ]{4}|Ã[¡-¿]|â€|(?:[ÂÃâð]|â[‚„†ˆ]|ðŸ.?)\Z")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -76,12 +79,13 @@ def _decode_unnamed(data: bytes, name: str) -> str:
         data,
         max_bytes=len(data) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=_ESCAPED + _BALTIC,
+        exclude_encodings=_ESCAPED,
         prefer_superset=True,
         compat_names=False,
     )
+    encoding = (found["encoding"] or "utf-8") if found["confidence"] > _MIN_CONFIDENCE else "cp1252"
     try:
-        return data.decode(found["encoding"] or "utf-8")  # a text can start as a picture does
+        text = data.decode(encoding)
     except UnicodeError as error:
         if not found["encoding"]:
             raise NotTextError(
@@ -90,6 +94,12 @@ def _decode_unnamed(data: bytes, name: str) -> str:
         raise CatsError(
             f"{name} is damaged or cut short ({error}). Fetch it again, or name its encoding."
         ) from None
+    if encoding == "cp1252" and _GARBLED.search(text):
+        raise CatsError(
+            f"{name} is UTF-8 that is cut short, or has a mixed or unclear encoding. "
+            "Fetch it again, or name its encoding."
+        )
+    return text
 
 
 def read_text(path: Path, *, max_bytes: int, encoding: str | None = None) -> str:

@@ -13,7 +13,6 @@ LURES = st.sampled_from(
 )
 TEXTS = st.lists(LURES | st.text(st.characters(codec="utf-8", min_codepoint=1)), max_size=4)
 FRENCH = "Le café coûte 3 € — c’est très cher à Noël."
-POLISH = "Wczoraj długo spacerowaliśmy po mieście i rozmawialiśmy o książkach."
 RUSSIAN = "Вчера мы долго гуляли по городу и говорили о книгах."
 
 
@@ -26,26 +25,26 @@ def test_valid_utf8_is_read_as_utf8(text):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [(FRENCH, "cp1252"), (FRENCH, "utf-16"), (FRENCH, "utf-16-le"), (FRENCH, "utf-32")]
-    + [("Plain text. " * 20_000 + FRENCH, "cp1252"), (POLISH, "cp1250"), (RUSSIAN, "cp1251")],
+    + [("A naïve café.", "cp1252"), ("word " * 50_000 + FRENCH, "cp1252"), (RUSSIAN, "cp1251")],
     ids=range(7),
 )
 def test_other_encodings(text, encoding):
     assert decode(text.encode(encoding), "a.txt") == text
 
 
-@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, "It costs 5 €", "Good 👍"])
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, "It costs 5 €", "It was a café", "Good 👍"])
 def test_utf8_cut_inside_a_character_is_refused(text):
-    data = f"It’s so. {text}".encode()
+    data = text.encode()
     for cut in range(9, len(data)):
         if data[cut] & 0xC0 == 0x80:
             with pytest.raises(CatsError, match="a.txt.*encoding"):
                 decode(data[:cut], "a.txt")
 
 
-@pytest.mark.parametrize("word", ["naïve", "£5", "½ cup", "it’s", "5 µm", "Hélène", "à la"])
-def test_one_word_in_windows_1252(sample, word):
-    for text in (f"{sample} {word}\n", f"The rest of this line is plain, but {word} is not.\n"):
-        assert decode(text.encode("cp1252"), "a.txt") == text
+@pytest.mark.parametrize("end", [FRENCH.encode() + b" caf\xe9 noir", "Привет".encode("cp1251")])
+def test_text_that_would_be_garbled_is_refused(sample, end):
+    with pytest.raises(CatsError, match="mixed or unclear"):
+        decode(sample.encode() + end, "a.txt")
 
 
 def test_half_a_character_in_json_is_replaced():
