@@ -92,6 +92,7 @@ setup(
             *CHUNKERS,
             "langchain-experimental",
             "matplotlib",
+            "model2vec",
             "nltk",
             "scipy",
             "sentence-transformers",

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import typer
-from speed import read_gold
+from speed_accuracy import read_gold
 from speed_systems import MINILM, Segmenter, bare_encoder, ours
 
 HEADS = {

@@ -3,12 +3,15 @@
 A system imports its own libraries, so that start-up time and memory are its own.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+# The static embeddings that chonkie takes by default, or the folder of others.
+STATIC = os.environ.get("STATIC_EMBEDDINGS", "minishlab/potion-base-32M")
 Segmenter = Callable[[str], list[int]]
 
 
@@ -38,9 +41,9 @@ def _minilm() -> Any:
     return SentenceTransformer(MINILM)
 
 
-def remember_embeddings() -> None:
+def remember_embeddings(bf16: bool) -> None:
     """For tuning, where each setting would embed the same texts again."""
-    encode = _minilm().encode
+    encode = (_minilm().bfloat16() if bf16 else _minilm()).encode
     known = cache(lambda texts: encode(list(texts)))
     _minilm().encode = lambda texts, **_: known(tuple(texts))
 
@@ -75,10 +78,10 @@ def langchain(buffer_size: int, percentile: int) -> Segmenter:
     return lambda text: _offsets(text, chunker.split_text(text))
 
 
-def chonkie(threshold: float, min_sentences: int) -> Segmenter:
-    from chonkie import SemanticChunker, SentenceTransformerEmbeddings
+def chonkie(static: bool, threshold: float, min_sentences: int) -> Segmenter:
+    from chonkie import Model2VecEmbeddings, SemanticChunker, SentenceTransformerEmbeddings
 
-    embeddings = SentenceTransformerEmbeddings(_minilm())
+    embeddings = Model2VecEmbeddings(STATIC) if static else SentenceTransformerEmbeddings(_minilm())
     chunker = SemanticChunker(embeddings, threshold, 10**6, min_sentences_per_chunk=min_sentences)
     return lambda text: _offsets(text, (chunk.text for chunk in chunker.chunk(text)))
 
@@ -112,13 +115,15 @@ _MEASURES = {
     UNIT: System(partial(bare_encoder, MINILM), scored=False),
     "spaCy's tokenizer alone": System(partial(ours, None), scored=False),
 }
+_CHONKIE_GRID = tuple((t, n) for t in (0.1, 0.3, 0.5, 0.8) for n in (1, 3, 5))
 SYSTEMS = {
     "segments": {
         **_MEASURES,
         "spacy_cats en": System(partial(ours, "text_segmenter")),
         "spacy_cats xx_sm": System(partial(ours, "text_segmenter", "xx_sm")),
         "LangChain": System(langchain, tuple((b, p) for b in (0, 1) for p in (70, 80, 90, 95))),
-        "chonkie": System(chonkie, tuple((t, n) for t in (0.1, 0.3, 0.5, 0.8) for n in (1, 3, 5))),
+        "chonkie": System(partial(chonkie, False), _CHONKIE_GRID),
+        "chonkie, static": System(partial(chonkie, True), _CHONKIE_GRID),
         "TextTiling": System(texttiling, tuple((w, k) for w in (10, 20, 40) for k in (4, 10))),
     },
     "edus": {
