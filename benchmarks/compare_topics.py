@@ -1,12 +1,13 @@
 """Scores topic systems side by side, and tests each against the one before it.
 
 A SYSTEM is `random`, `graphseg`, a shipped model or a trained pipeline. Pipelines joined
-by commas are seeds of one system: a document's Pk is then their mean.
+by commas are seeds of one system: a document's Pk is then their mean. `p` asks whether other
+documents would part these runs too, and `p over seeds` whether other seeds would.
 """
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ import graphseg
 import numpy as np
 import spacy
 import typer
-from significance import document_pks, p_value
+from significance import document_pks, p_value, seeds_p_value
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -41,29 +42,27 @@ def gold_docs(
     return docs, [read_gold(doc, doc.spans["segments"]).boundaries for doc in docs]
 
 
-def at_random(lang: str, corpus: Corpus, protocol: Protocol) -> tuple[list, list]:
+def random_cuts(golds: list[np.ndarray]) -> list[np.ndarray]:
     """Each sentence starts a segment with the chance that any does in the gold data."""
-    _, golds = gold_docs(corpus, protocol, spacy.blank(lang))
     rng, share = np.random.default_rng(0), np.concatenate(golds).mean()
-    return golds, [rng.random(len(gold)) < share for gold in golds]
+    return [rng.random(len(gold)) < share for gold in golds]
 
 
-def tuned_graphseg(vectors: str, dev: Path) -> System:
+def at_random(lang: str, corpus: Corpus, protocol: Protocol) -> tuple[list, list]:
+    _, golds = gold_docs(corpus, protocol, spacy.blank(lang))
+    return golds, random_cuts(golds)
+
+
+def tuned_graphseg(vectors: str, dev: Path, protocol: Protocol) -> System:
     nlp = spacy.load(vectors)
-    docs, golds = gold_docs(first_docs(dev, N_TUNING_DOCS), Protocol(), nlp)
+    docs, golds = gold_docs(first_docs(dev, N_TUNING_DOCS), protocol, nlp)
     matrices = graphseg.relatedness(docs, nlp)
-    values = np.concatenate([matrix[matrix > 0] for matrix in matrices])
-
-    def cut(matrices: list[np.ndarray], settings: tuple[float, int]) -> list[np.ndarray]:
-        return [graphseg.segment(matrix, *settings) for matrix in matrices]
-
-    grid = product(np.percentile(values, [70, 80, 90, 95, 98, 99.5]), [2, 3, 4, 6, 9])
-    best = min(grid, key=lambda settings: metrics.score(golds, cut(matrices, settings)).pk)
+    best = graphseg.tune(matrices, golds, graphseg.MIN_SIZES, protocol.convention)
     typer.echo(f"GraphSeg: threshold {best[0]:.2f}, at least {best[1]} sentences", err=True)
 
     def run(corpus: Corpus, protocol: Protocol) -> tuple[list, list]:
         docs, golds = gold_docs(corpus, protocol, nlp)
-        return golds, cut(graphseg.relatedness(docs, nlp), best)
+        return golds, [graphseg.segment(each, *best) for each in graphseg.relatedness(docs, nlp)]
 
     return run
 
@@ -96,7 +95,7 @@ def main(
     def load(name: str) -> System:
         if name == "random":
             return partial(at_random, lang)
-        return tuned_graphseg(vectors, dev) if name == "graphseg" else trained(name, lang)
+        return tuned_graphseg(vectors, dev, protocol) if name == "graphseg" else trained(name, lang)
 
     protocol = Protocol(convention="koshorek" if koshorek else "ours")
     for corpus in corpora:
@@ -104,16 +103,19 @@ def main(
             print(f"\nSkipped {corpus.stem}: there is no {corpus}.")
             continue
         print(f"\n{corpus.stem}, {protocol.convention}")
-        docs, before = first_docs(corpus, limit), None
+        docs, before, seeds_before = first_docs(corpus, limit), None, []
         for system in systems:
             runs = [load(name)(docs, protocol) for name in system.split(",")]
             scores = [metrics.score(*run, convention=protocol.convention) for run in runs]
             each = np.mean([document_pks(*run) for run in runs], axis=0)
             test = "" if before is None or koshorek else f"  p {p_value(before, each):.4f}"
-            pks = " ".join(f"{100 * score.pk:.1f}" for score in scores)
+            seeds = [score.pk for score in scores]
+            if min(len(seeds), len(seeds_before)) > 1:
+                test += f"  p over seeds {seeds_p_value(seeds_before, seeds):.2f}"
+            pks = " ".join(f"{100 * pk:.1f}" for pk in seeds)
             f1 = 100 * np.mean([score.f1 for score in scores])
             print(f"k {scores[0].k}  Pk {pks}  F1 {f1:.1f}{test}  {system}", flush=True)
-            before = each
+            before, seeds_before = each, seeds
 
 
 if __name__ == "__main__":

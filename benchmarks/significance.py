@@ -1,8 +1,9 @@
-"""The approximate randomisation test (Yeh 2000) on Pk, document by document."""
+"""Tests of a difference in Pk: over documents (Yeh 2000), and over seeds."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.stats import ttest_ind
 
 from spacy_cats.topics.scoring import metrics
 
@@ -21,3 +22,8 @@ def p_value(a: np.ndarray, b: np.ndarray) -> float:
     gaps, rng = a - b, np.random.default_rng(0)
     shuffled = np.array([rng.choice([-1, 1], len(gaps)) @ gaps for _ in range(N_SHUFFLES)])
     return (1 + np.sum(np.abs(shuffled) >= abs(gaps.sum()) - 1e-12)) / (1 + N_SHUFFLES)
+
+
+def seeds_p_value(a: Sequence[float], b: Sequence[float]) -> float:
+    """Welch's t-test on each system's Pk under several seeds. Two-sided."""
+    return float(ttest_ind(a, b, equal_var=False).pvalue)

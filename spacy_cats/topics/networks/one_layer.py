@@ -44,7 +44,7 @@ class OneLayerTokenTransformer(TokenTransformer):
         of_words, of_positions = probes.tensor_split([vectors.shape[1]], dim=1)
         real = self._real(lengths)
         scores = vectors.new_full((len(probes), *real.shape), MASKED)
-        scores = scores.masked_scatter(real, (vectors @ of_words.T).T)
+        scores = scores.masked_scatter(real, of_words @ vectors.T)
         scores[:, :, 0] = of_words @ self.start_token[0].T
         return (scores + (of_positions @ self.positions[0].T)[:, None]).softmax(-1)
 
