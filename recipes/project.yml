@@ -25,9 +25,9 @@ directories: [assets, corpus, metrics, training]
 
 workflows:
   shipped: [gather, gather-sections, topics-en-v1, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
-    edus-en-trf, connectives-en-trf, teach, teach-again, edus-en, connectives-en, edus-xx,
-    connectives-xx, report]
-  cats: [gather, cats-english, cats-german]
+    edus-en-trf, connectives-en-trf, teach, teach-again, teach-genres, teach-genres-again, edus-en,
+    connectives-en, edus-xx, connectives-xx, report]
+  cats: [gather, gather-sections, cats-english, cats-german, graphseg-choi]
   tony: [unpack, tony-tables]
 
 commands:
@@ -177,15 +177,57 @@ commands:
     deps: [configs/edus_en_start.cfg, corpus/taught/first]
     outputs: [corpus/taught/second]
 
-  - name: edus-en
-    help: Make the en model for EDUs.
+  - name: teach-genres
+    help: Train on all those labels, and label what is then hard in laws, manuals, papers and talks.
     script:
       - >-
         ${vars.train} edus_en --paths.train corpus/taught --paths.dev corpus/edus-dev.spacy
         --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_start/model-last/edu_segmenter
-      - ${vars.ship} training/edus_en/model-last corpus/edus-dev.spacy ${vars.weights}/edus/en
-    deps: [configs/edus_en.cfg, corpus/taught, training/edus_en_start/model-last]
-    outputs: [training/edus_en/model-last]
+      - >-
+        python scripts/student_text.py corpus/genre-text training/edus_en/model-last --layout --seed 2
+        corpus/mixture/canada_law=400000 corpus/mixture/gov_guidance=400000 corpus/mixture/techdocs=150000
+        corpus/mixture/peps=150000 corpus/mixture/rust_rfcs=100000 corpus/mixture/science=350000
+        corpus/mixture/openstax=300000 corpus/mixture/gov_blogs=350000 corpus/mixture/medquad=50000
+        corpus/mixture/changelog=550000 corpus/mixture/bitcointranscripts=250000 corpus/mixture/ethereum=100000
+        corpus/mixture/ami=150000 corpus/mixture/tiage=40000 corpus/mixture/books=200000
+        corpus/mixture/novels=250000 corpus/mixture/wikipedia-levels=750000
+      - >-
+        python scripts/teach.py corpus/genre-text corpus/taught-genres/first training/edus_en_trf/model-last
+        --student training/edus_en/model-last --bf16 ${vars.bf16}
+    deps: [configs/edus_en.cfg, corpus/taught, corpus/mixture/canada_law, training/edus_en_start/model-last]
+    outputs: [training/edus_en/model-last, corpus/taught-genres/first]
+
+  - name: teach-genres-again
+    help: Train briefly on those, and label what is still hard, and text that is numbered as contracts are.
+    script:
+      - >-
+        ${vars.train} edus_en_v2 --run edus_en_v2_start --paths.train corpus/taught-genres/first
+        --paths.dev corpus/edus-dev.spacy --paths.gold corpus/edus-train.spacy
+        --paths.start training/edus_en/model-last/edu_segmenter
+        --training.max_steps 1300 --training.optimizer.learn_rate.initial_rate 0.002
+      - >-
+        python scripts/student_text.py corpus/more-genre-text/legal training/edus_en_v2_start/model-last
+        --layout --seed 3 --legalese 0.8 corpus/mixture/canada_law=170000 corpus/mixture/gov_guidance=150000
+      - >-
+        python scripts/student_text.py corpus/more-genre-text/general training/edus_en_v2_start/model-last
+        --layout --seed 3
+        corpus/mixture/wikipedia-levels=300000 corpus/mixture/gov_blogs=200000 corpus/mixture/openstax=150000
+        corpus/mixture/changelog=300000 corpus/mixture/books=100000 corpus/mixture/novels=100000
+      - >-
+        python scripts/teach.py corpus/more-genre-text corpus/taught-genres/second training/edus_en_trf/model-last
+        --sample corpus/genre-text --student training/edus_en/model-last --bf16 ${vars.bf16}
+    deps: [configs/edus_en_v2.cfg, corpus/taught-genres/first]
+    outputs: [training/edus_en_v2_start/model-last, corpus/taught-genres/second]
+
+  - name: edus-en
+    help: Make the en model for EDUs.
+    script:
+      - >-
+        ${vars.train} edus_en_v2 --paths.train corpus/taught-genres --paths.dev corpus/edus-dev.spacy
+        --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_v2_start/model-last/edu_segmenter
+      - ${vars.ship} training/edus_en_v2/model-last corpus/edus-dev.spacy ${vars.weights}/edus/en --threshold 0.58
+    deps: [configs/edus_en_v2.cfg, corpus/taught-genres, training/edus_en_v2_start/model-last]
+    outputs: [training/edus_en_v2/model-last]
 
   - name: connectives-en
     help: Make the en model for connectives.
@@ -236,14 +278,21 @@ commands:
   - name: cats-english
     help: Table 1 of the CATS paper. Needs the extra `benchmarks`.
     script:
-      - python ../benchmarks/cats_tables.py english corpus training/cats --vectors "${vars.vectors}" --seeds ${vars.seeds}
+      - >-
+        python ../benchmarks/cats_tables.py english corpus training/cats --sections "${vars.sections}"
+        --vectors "${vars.vectors}" --seeds ${vars.seeds} --bf16 ${vars.bf16}
 
   - name: cats-german
     help: The CATS paper's zero-shot transfer, to German.
     script:
       - >-
-        python ../benchmarks/cats_tables.py german corpus training/cats
-        --vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}"
+        python ../benchmarks/cats_tables.py german corpus training/cats --sections "${vars.sections}"
+        --vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}" --bf16 ${vars.bf16}
+
+  - name: graphseg-choi
+    help: GraphSeg on Choi's corpus, by the protocol of its authors.
+    script:
+      - python ../benchmarks/graphseg_choi.py "${vars.corpora}" corpus/unpacked --vectors "${vars.vectors}"
 
   - name: tony-tables
     help: The tables of the ToNy paper. It goes on where it was stopped.
@@ -253,11 +302,11 @@ commands:
         --english-vectors "${vars.vectors}" --german-vectors "${vars.german_vectors}" --seeds ${vars.seeds}
 
   - name: speed
-    help: Measure speed and memory beside the peers, after `gather`. Needs the extra `benchmarks`.
+    help: Measure speed and memory beside other tools, after `gather`. Needs the extra `benchmarks`.
     script:
       - >-
         python ../benchmarks/speed.py corpus/wikipedia-dev.spacy corpus/test/wiki50.spacy
-        corpus/edus-test.spacy metrics/speed
+        corpus/edus-test.spacy "${vars.sections}" metrics/speed
       - python ../benchmarks/speed_heads.py corpus/test/wiki50.spacy corpus/edus-test.spacy
 
 assets:

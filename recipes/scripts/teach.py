@@ -8,8 +8,8 @@ import numpy as np
 import spacy
 import torch
 import typer
+from legalese import correct_numbering
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from spacy_cats.core.formats.docbins import read_docs, write_docs
@@ -21,6 +21,7 @@ from spacy_cats.edus.frozen_encoder import Reading
 from spacy_cats.edus.losses import HINT_STEP
 from spacy_cats.edus.network import N_LABELS
 from spacy_cats.edus.pipe import EduSegmenter, Tagged
+from spacy_cats.edus.schemes import BEGIN
 
 HINT_WIDTH = 64  # of the heads' states, and again of the encoder's
 WINDOW = Windowing(190, 5)  # less overlap than in use, which saves a sixth of the time
@@ -52,30 +53,53 @@ def consult(pipes: list[EduSegmenter], docs: list[Doc]) -> tuple[list[Passages],
     return texts, outputs, [heads, pipes[0].model.layers[0].predict(texts)]
 
 
+def rotation(hints: np.ndarray, student: Path, texts: list[Passages]) -> np.ndarray:
+    """Turns these hints towards those that a trained student already predicts."""
+    known = spacy.load(student).get_pipe("edu_segmenter").model.predict(texts)[:, N_LABELS:]
+    left, _, right = np.linalg.svd(hints.T @ known)
+    return left @ right
+
+
+def corrected(words: Words, probabilities: np.ndarray) -> np.ndarray:
+    """The teacher's EDU labels, with what the layout tells. No line of these texts is wrapped."""
+    starts = np.where(words.line_ends > 0, 1, probabilities[:, BEGIN])
+    correct_numbering(words, starts)
+    return np.stack([1 - starts, starts], axis=1)
+
+
 def main(
     text: Path,
     output: Path,
     teachers: list[Path],
     sample: Path | None = None,
+    student: Path | None = None,
     bf16: Literal["true", "false"] = "false",
 ) -> None:
     """TEACHERS are trained pipelines on one frozen encoder, one for each task.
 
     The start of SAMPLE, by default TEXT, fixes what the hints mean. Two runs that a
-    student learns from need the same one.
+    student learns from need the same one, and the same STUDENT, if it was taught before.
     """
     pipes = [load_teacher(path, bf16 == "true") for path in teachers]
-    *_, states = consult(pipes, next(batches(read_docs(sample or text, Vocab()), 128)))
+    vocab = pipes[0].vocab  # a bare one would take line breaks for words
+    texts, _, states = consult(pipes, next(batches(read_docs(sample or text, vocab), 128)))
     reductions = list(map(reduction, states))
+
+    def reduced(states: list[np.ndarray]) -> np.ndarray:
+        return np.hstack([reduce(x) for reduce, x in zip(reductions, states, strict=True)])
+
+    turn = rotation(reduced(states), student, texts) if student else np.eye(2 * HINT_WIDTH)
     with write_docs(output) as add:
-        for docs in batches(tqdm(read_docs(text, Vocab()), unit=" texts"), 128):
+        for docs in batches(tqdm(read_docs(text, vocab), unit=" texts"), 128):
             texts, outputs, states = consult(pipes, docs)
             bounds = np.cumsum([len(passages.words) for passages in texts[:-1]], dtype=int)
-            hints = np.hstack([reduce(x) for reduce, x in zip(reductions, states, strict=True)])
+            hints = reduced(states) @ turn
             hints = np.split((hints / HINT_STEP).round().clip(-127, 127).astype(np.int8), bounds)
             for pipe, each in zip(pipes, outputs, strict=True):
                 logits = torch.from_numpy(each[:, : pipe.scheme.n_labels])
                 parts = np.split(logits.softmax(1).half().numpy(), bounds)
+                if pipe.scheme.covers:
+                    parts = [corrected(t.words, part) for t, part in zip(texts, parts, strict=True)]
                 pipe.set_annotations(docs, list(map(Tagged, texts, parts)))
                 for doc, part, hint in zip(docs, parts, hints, strict=True):
                     doc.spans[pipe.task].attrs.update(probabilities=part, hints=hint)

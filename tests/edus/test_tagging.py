@@ -28,6 +28,33 @@ def test_a_blank_line_ends_an_edu_and_a_wrapped_line_does_not(full, sample):
     assert edus(full(textwrap.fill(sample, 25))) == edus(full(" ".join(sample.split())))
 
 
+POSTS = """just got back from the lake and the water was freezing
+anyone know a decent bike shop near the station
+my cat has learned to open the fridge
+new phone same cracked screen
+the 7:40 train is late again
+three more sleeps till the holidays"""
+ITEMS = "Bring these\n- two tents\n- a small stove\n- dry socks for everyone"
+TURNS = "Ana: the one by the door\nBo: with the red handle\nAna: and the broken wheel"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("text", [POSTS, ITEMS, TURNS])
+def test_a_line_that_is_not_wrapped_ends_an_edu(text, ending):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("edu_segmenter", config={"threshold": 1.0})  # so the network makes no cut
+    saved = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    text = text.replace("\n", ending)
+    assert edus(nlp(text)) == edus(saved(text)) == text.splitlines()
+
+
+def test_a_model_that_does_not_ask_for_lines_reads_over_them(root):
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("edu_segmenter", config={"threshold": 1.0})
+    pipe.from_disk(root / "tests/saved/format-1/pipeline/edu_segmenter")
+    assert len(edus(nlp(POSTS))) == 1
+
+
 def test_headings_are_edus(full):
     doc = full(spacy_cats.read(io.StringIO("# The big red\nbus left."), full))
     assert edus(doc) == ["# The big red", "bus left."]
