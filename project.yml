@@ -74,8 +74,8 @@ commands:
     help: Rebuild the tables of the CATS paper.
     script:
       - >-
-        python -m recipes cats "corpora=${vars.corpora}" seeds=${vars.seeds}
-        "vectors=${vars.vectors}" "german_vectors=${vars.german_vectors}"
+        python -m recipes cats "corpora=${vars.corpora}" "sections=${vars.sections}" seeds=${vars.seeds}
+        "vectors=${vars.vectors}" "german_vectors=${vars.german_vectors}" bf16=${vars.bf16}
 
   - name: tony
     help: Rebuild the tables of the ToNy paper.

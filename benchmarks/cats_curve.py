@@ -25,7 +25,7 @@ def draw_curve(curves: dict[str, dict[int, float]], no_boundaries: float, path: 
         axes.plot(list(curve), list(curve.values()), "o-", color=colour, label=title)
         axes.plot(PAPER_ARTICLES, published, "*", color=colour, markersize=13)
         axes.annotate(
-            f"the paper's {published:.1f}",
+            f"the paper's {published:.2f}",
             (PAPER_ARTICLES, published),
             (-10, -3),
             textcoords="offset points",

@@ -33,6 +33,8 @@ SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
     "koshorek": ("koshorek_small", AS_CATS_CPU),
     "tlt_ts": ("cats_cpu", NO_COHERENCE),
     "cats": ("cats_cpu", {}),
+    "cats_wide_margin": ("cats_cpu", {f"components.{PIPE}.model.margin": 1.0}),
+    "cats_absolute": ("cats_cpu", {f"components.{PIPE}.model.relative_positions": False}),
     "en_no_coherence": ("topics_en_v2_start", BRIEFLY | NO_COHERENCE),
     "en": ("topics_en_v2_start", BRIEFLY),
 }
@@ -43,7 +45,7 @@ class Checkpoint(NamedTuple):
     folder: Path
 
     def load(self, vocab: Vocab) -> Language:
-        nlp = _pipeline(self.folder.parent / "config.cfg", vocab, {})
+        nlp = _pipeline(self.folder.parent / "config.cfg", vocab, {"nlp.lang": vocab.lang})
         nlp.get_pipe(PIPE).from_disk(self.folder / PIPE)
         return nlp
 

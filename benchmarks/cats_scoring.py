@@ -50,6 +50,9 @@ class ScoredSet:
     def pk(self, cuts: list[np.ndarray]) -> float:
         return 100 * metrics.score(self.golds, cuts, convention=self.convention).pk
 
+    def f1(self, cuts: list[np.ndarray]) -> float:
+        return 100 * metrics.score(self.golds, cuts, convention=self.convention).f1
+
     def best_threshold(self, checkpoint: Checkpoint) -> float:
         return min(THRESHOLDS, key=lambda each: self.pk(self.cuts(checkpoint, each)))
 

@@ -5,6 +5,7 @@ folder that the second read. A test set that is missing is skipped.
 """
 
 from pathlib import Path
+from typing import Literal
 
 import compare_topics
 import graphseg
@@ -24,9 +25,11 @@ TEST_SETS = ("wiki727k-dev", "wiki50", "choi", "cities", "elements")
 SEED_SETS = ("wiki727k-dev", "choi")
 # The systems without and with coherence, the steps of each seed, and the convention.
 SEED_TESTS: list[tuple[tuple[str, str], int, metrics.Convention]] = [
-    (("tlt_ts", "cats"), 500, "koshorek"),
+    (("tlt_ts", "cats"), 300, "koshorek"),
     (("en_no_coherence", "en"), 100, "ours"),
 ]
+# Whether coherence is learnt as early if one of our changes is undone.
+ABLATIONS, ABLATION_STEPS = ("cats", "cats_wide_margin", "cats_absolute"), 300
 N_GERMAN_DOCS = 100
 SECTIONS = Path("assets/sections")
 
@@ -90,15 +93,18 @@ def english(
     vectors: str = "en_core_web_lg",
     seeds: int = 3,
     sections: Path = SECTIONS,
-    bf16: bool = False,
+    bf16: Literal["true", "false"] = "false",
 ) -> None:
     """Table 1, the learning curves, and coherence on and off under several seeds."""
     nlp = spacy.load(vectors)
-    runs, dev_path = Runs(corpora, output, nlp.vocab, bf16), sections / "dev-wikipedia"
+    runs, dev_path = Runs(corpora, output, nlp.vocab, bf16 == "true"), sections / "dev-wikipedia"
     dev = ScoredSet(dev_path, nlp, "koshorek")
     if sets := read_sets(corpora, TEST_SETS, nlp, "koshorek"):
         print_baselines(dev, sets, nlp)
         print_one_pass(runs, dev, sets)
+    for name in ABLATIONS:
+        last = runs.checkpoints(name, steps=ABLATION_STEPS)[-1]
+        print(f"{name}, {ABLATION_STEPS} steps: a true snippet wins {dev.true_wins(last):.1%}")
     for names, steps, convention in SEED_TESTS:
         dev = ScoredSet(dev_path, nlp, convention)
         for test in read_sets(corpora, SEED_SETS, nlp, convention):
@@ -112,7 +118,7 @@ def german(
     vectors: str = "en_core_web_lg",
     german_vectors: str = "de_core_news_lg",
     sections: Path = SECTIONS,
-    bf16: bool = False,
+    bf16: Literal["true", "false"] = "false",
 ) -> None:
     """Zero-shot transfer, as in Table 2. The thresholds are the English ones."""
     articles, pairs = corpora / "other/wikipedia-de.spacy", corpora / "en-de-train.tsv"
@@ -120,7 +126,7 @@ def german(
         print(f"Skipped German: there is no {missing[0]}.")
         return
     nlp, foreign = spacy.load(vectors), spacy.load(german_vectors)
-    runs = Runs(corpora, output, nlp.vocab, bf16)
+    runs = Runs(corpora, output, nlp.vocab, bf16 == "true")
     dev = ScoredSet(sections / "dev-wikipedia", nlp, "koshorek")
     models = {name: runs.checkpoints(name)[-1] for name in ("tlt_ts", "cats")}
     models["cats"].load(nlp.vocab).to_disk(whole := output / "english")
@@ -135,6 +141,9 @@ def german(
     print("\nPk", *(each.name for each in sets), sep=" | ")
     for name, model in models.items():
         print_row(name, [each.tuned_pk(model, dev) for each in sets])
+    print("\nF1", *(each.name for each in sets), sep=" | ")
+    for name, model in models.items():
+        print_row(name, [each.f1(each.cuts(model, dev.best_threshold(model))) for each in sets])
 
 
 if __name__ == "__main__":

@@ -49,7 +49,8 @@ REGISTERED = {
 CONFIGS = """finetune cats cats_small tlt_ts koshorek koshorek_small tony tony_baseline tony_best
     tony_baseline_vectors tony_transformer topics_frozen topics_transformer topics_en
     topics_en_start topics_en_trf topics_en_trf_head topics_en_trf_scratch topics_xx topics_xx_head
-    edus_en edus_en_start edus_en_trf edus_xx connectives_en connectives_en_trf connectives_xx"""
+    edus_en edus_en_start edus_en_trf edus_xx connectives_en connectives_en_trf connectives_xx
+    cats_cpu"""
 WORKFLOWS = "all shipped cats tony"
 FLAGS = {
     "segment": """--format --output -o --model --lang --edus --connectives --threshold

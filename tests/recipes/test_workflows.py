@@ -149,6 +149,9 @@ def vectors(project, segments):
         nlp.vocab.set_vector(word, rng.normal(size=300).astype("f"))
     nlp.add_pipe("attribute_ruler").add([[{"LENGTH": {">": 5}}]], {"POS": "NOUN"})
     nlp.to_disk(project / "vectors")
+    german = spacy.blank("de")
+    german.vocab.vectors = nlp.vocab.vectors
+    german.to_disk(project / "german")
     return "vectors"
 
 
@@ -160,8 +163,8 @@ def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
 
 
 @pytest.mark.recipes
-def test_the_workflows(run_project, project, downloads, sections, encoders, vectors, capsys):
-    settings = {"corpora": "../my corpora", "vectors": vectors, "german_vectors": vectors}
+def test_the_workflows(run_project, project, downloads, sections, encoders, vectors, blank, capsys):
+    settings = {"corpora": "../my corpora", "vectors": vectors, "german_vectors": "german"}
 
     def checksums():
         paths = project.glob("spacy_cats/weights/*/*/manifest.json")
@@ -171,11 +174,19 @@ def test_the_workflows(run_project, project, downloads, sections, encoders, vect
     run_project(project, "shipped", sections=sections, **settings)
     kept = [path for path, checksum in checksums().items() if checksum == before[path]]
     assert [path.parents[1].name for path in kept] == ["titles"]
+    taught = list(read_docs(project / "recipes/corpus/taught-genres", blank.vocab))
+    assert any("\n" in doc.text for doc in taught)
+    for doc in taught:  # a row for each word, or training would pass over them
+        words, labels = Words(doc), doc.spans["edus"].attrs
+        assert len(labels["hints"]) == len(words)
+        assert (labels["probabilities"][words.line_ends > 0, 1] == 1).all()
     report = capsys.readouterr().out
     assert "xx on wikipedia-de" in report and "en against en_trf on a: F1" in report
 
-    run_project(project, "cats", seeds=1, **settings)
-    assert re.search(r"Pk \d.* \S*cats-german-aligned", capsys.readouterr().out)
+    for path in project.glob("benchmarks/cats_*.py"):  # two steps for each run
+        path.write_text(re.sub(r"(?<=\), )[13]00\b|3000", "2", path.read_text("utf-8")), "utf-8")
+    run_project(project, "cats", seeds=1, sections=sections, **settings)
+    assert re.search(r"aligned\ntlt_ts( \| [\d.]+){2}\ncats", capsys.readouterr().out)
 
     for split in ("train", "dev", "test"):
         for suffix in ("tok", "conllu"):
