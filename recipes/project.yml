@@ -25,8 +25,8 @@ directories: [assets, corpus, metrics, training]
 
 workflows:
   shipped: [gather, gather-sections, topics-en-v1, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
-    edus-en-trf, connectives-en-trf, teach, teach-again, teach-genres, teach-genres-again, edus-en,
-    connectives-en, edus-xx, connectives-xx, report]
+    edus-en-trf, connectives-en-trf, teach, teach-again, teach-genres, teach-genres-again,
+    teach-genres-last, edus-en, connectives-en, edus-xx, connectives-xx, report]
   cats: [gather, gather-sections, cats-english, cats-german, graphseg-choi]
   tony: [unpack, tony-tables]
 
@@ -219,15 +219,33 @@ commands:
     deps: [configs/edus_en_v2.cfg, corpus/taught-genres/first]
     outputs: [training/edus_en_v2_start/model-last, corpus/taught-genres/second]
 
-  - name: edus-en
-    help: Make the en model for EDUs.
+  - name: teach-genres-last
+    help: Train on both rounds, and label fresh text for the last steps.
     script:
       - >-
         ${vars.train} edus_en_v2 --paths.train corpus/taught-genres --paths.dev corpus/edus-dev.spacy
         --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_v2_start/model-last/edu_segmenter
-      - ${vars.ship} training/edus_en_v2/model-last corpus/edus-dev.spacy ${vars.weights}/edus/en --threshold 0.58
+      - >-
+        python scripts/student_text.py corpus/last-text training/edus_en_v2/model-last --layout --seed 4
+        corpus/mixture/wikipedia-levels=300000 corpus/mixture/gov_blogs=200000 corpus/mixture/gov_guidance=150000
+        corpus/mixture/science=200000 corpus/mixture/openstax=200000 corpus/mixture/changelog=300000
+        corpus/mixture/bitcointranscripts=200000 corpus/mixture/books=100000 corpus/mixture/novels=150000
+      - >-
+        python scripts/teach.py corpus/last-text corpus/taught-last training/edus_en_trf/model-last
+        --sample corpus/genre-text --student training/edus_en/model-last --bf16 ${vars.bf16}
     deps: [configs/edus_en_v2.cfg, corpus/taught-genres, training/edus_en_v2_start/model-last]
-    outputs: [training/edus_en_v2/model-last]
+    outputs: [training/edus_en_v2/model-last, corpus/taught-last]
+
+  - name: edus-en
+    help: Make the en model for EDUs.
+    script:
+      - >-
+        ${vars.train} edus_en_v2 --run edus_en_v2_last --paths.train corpus/taught-last --paths.dev corpus/edus-dev.spacy
+        --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_v2/model-last/edu_segmenter
+        --training.max_steps 600 --training.optimizer.learn_rate.initial_rate 0.001 --corpora.train.mix_share 0.05
+      - ${vars.ship} training/edus_en_v2_last/model-last corpus/edus-dev.spacy ${vars.weights}/edus/en --threshold 0.58
+    deps: [configs/edus_en_v2.cfg, corpus/taught-last, training/edus_en_v2/model-last]
+    outputs: [training/edus_en_v2_last/model-last]
 
   - name: connectives-en
     help: Make the en model for connectives.

@@ -75,8 +75,9 @@ def test_other_formats(run, write, sample, blank, topics, tmp_path):
     )
     (doc,) = DocBin().from_disk(tmp_path / "a.spacy").get_docs(blank.vocab)
     assert (len(doc._.segments), len(doc._.boundary_scores)) == (3, 12)
-    assert run("segment", "--format", "edus", input="We left\nearly because it rained.").stdout == (
-        "We left early\nbecause it rained.\n"
+    wrapped = "We left the old harbour very\nearly because it rained."
+    assert run("segment", "--format", "edus", input=wrapped).stdout == (
+        "We left the old harbour very early\nbecause it rained.\n"
     )
     listed = run("segment", write("a.srt", SRT), "--format", "youtube", "--n-segments", 2).stdout
     assert [line.split()[0] for line in listed.splitlines()] == ["0:00", "1:05"]
