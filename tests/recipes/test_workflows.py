@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 import unicodedata
 from importlib import resources
 from pathlib import Path
@@ -163,7 +164,9 @@ def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
 
 
 @pytest.mark.recipes
-def test_the_workflows(run_project, project, downloads, sections, encoders, vectors, blank, capsys):
+def test_the_workflows(
+    run_project, project, downloads, sections, encoders, vectors, blank, capsys, monkeypatch
+):
     settings = {"corpora": "../my corpora", "vectors": vectors, "german_vectors": "german"}
 
     def checksums():
@@ -185,6 +188,7 @@ def test_the_workflows(run_project, project, downloads, sections, encoders, vect
 
     for path in project.glob("benchmarks/cats_*.py"):  # two steps for each run
         path.write_text(re.sub(r"(?<=\), )[13]00\b|3000", "2", path.read_text("utf-8")), "utf-8")
+        monkeypatch.delitem(sys.modules, path.stem, raising=False)  # or other tests' copy is used
     run_project(project, "cats", seeds=1, sections=sections, **settings)
     assert re.search(r"aligned\ntlt_ts( \| [\d.]+){2}\ncats", capsys.readouterr().out)
 
