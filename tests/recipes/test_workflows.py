@@ -72,7 +72,9 @@ def downloads(root, write, segments, tmp_path):
     for name in ("podcast-segmentation-0/wiki_50/a", "podcast-segmentation-0/more/wiki50/a"):
         put(name, article)
     put("text-segmentation-0/data/manifesto/a.txt", by_line(segments[:3], "=" * 10))
-    put("klexikon-0/data/splits/validation/wiki/a.txt", by_line(segments[:3], "== Title"))
+    for i in range(3):
+        german = by_line(segments[i : i + 3], "== Title")
+        put(f"klexikon-0/data/splits/validation/wiki/{i}.txt", german)
     pairs = "".join(f"{word}\t{word}\n" for word in sorted(set(segments[0].lower().split())))
     for split, size in (("train", 5), ("test", 2)):
         put(f"xling-eval-0/yacle.{split}.freq.{size}k.en-de.tsv", pairs)
@@ -186,8 +188,9 @@ def test_the_workflows(
     report = capsys.readouterr().out
     assert "xx on wikipedia-de" in report and "en against en_trf on a: F1" in report
 
-    for path in project.glob("benchmarks/cats_*.py"):  # two steps for each run
-        path.write_text(re.sub(r"(?<=\), )[13]00\b|3000", "2", path.read_text("utf-8")), "utf-8")
+    for path in project.glob("benchmarks/cats_*.py"):  # two steps a run, two German articles
+        sizes = r"(?<=\), )[13]00\b|3000|(?<=DOCS = )100"
+        path.write_text(re.sub(sizes, "2", path.read_text("utf-8")), "utf-8")
         monkeypatch.delitem(sys.modules, path.stem, raising=False)  # or other tests' copy is used
     run_project(project, "cats", seeds=1, sections=sections, **settings)
     assert re.search(r"aligned\ntlt_ts( \| [\d.]+){2}\ncats", capsys.readouterr().out)
