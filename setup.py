@@ -76,6 +76,7 @@ setup(
         "spacy-transformers>=2.0.3",
         "srsly",
         "thinc>=8.3.12",
+        "threadpoolctl>=3",
         "tokenizers>=0.20",
         "torch>=2.6",  # transformers 5 disables an older one
         "tqdm",

@@ -1,23 +1,23 @@
 """Tells the user, once, when an English model is given text in another language."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 
-import numpy as np
-from spacy.attrs import LENGTH, LOWER
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import logger
 
 # Several hundredths of the letters of any English prose, and hardly words of any other language.
 _COMMONEST = "the and that with you your it this are from have they which"
-_HASHES = np.array(list(map(get_string_id, _COMMONEST.split())), dtype=np.uint64)
-_MAX_SHARE = 0.015
+_HASHES = frozenset(map(get_string_id, _COMMONEST.split()))
+_MAX_SHARE = 0.0125  # of all characters
 _MIN_LETTERS, _N_SAMPLED, _N_DOCS = 200, 300, 100
 
 
 def is_plainly_foreign(doc: Doc) -> bool:
-    words, lengths = doc.to_array([LOWER, LENGTH]).T
-    if lengths[np.isin(words, _HASHES)].sum() >= _MAX_SHARE * lengths.sum():
+    wanted = _MAX_SHARE * doc[-1].idx if len(doc) else 0
+    counts = accumulate(len(token) for token in doc if token.lower in _HASHES)
+    if any(count >= wanted for count in counts):  # English gets there early
         return False
     text = "".join(doc[i].text for i in range(0, len(doc), max(1, len(doc) // _N_SAMPLED)))
     return sum(map(str.isalpha, text)) >= max(_MIN_LETTERS, 0.8 * len(text))  # so it is prose

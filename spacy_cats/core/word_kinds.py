@@ -5,7 +5,8 @@ import re
 import numpy as np
 from spacy.pipeline import Sentencizer
 
-from .words import TypeCache, Words
+from .type_cache import TypeCache
+from .words import Words
 
 STOP, WIDE_STOP, CLOSER, COMMA, LOWER, UPPER = 1, 2, 4, 8, 16, 32
 DOTTED, SHORTENED, BULLET, NUMBER, PAUSE, BRIEF = 64, 128, 256, 512, 1024, 2048

@@ -3,38 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import filterfalse, pairwise
-from typing import Any, Generic, NamedTuple, TypeVar
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SENT_START
-from spacy.strings import StringStore
 from spacy.tokens import Doc, Span
 
-T = TypeVar("T")
+from .type_cache import TypeCache
 
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
-_MAX_CACHED_TYPES = 50_000
-
-
-class TypeCache(Generic[T]):
-    """Applies a function to each distinct word once. Its size is bounded."""
-
-    def __init__(self, function: Callable[[list[str]], list[T]]) -> None:
-        self._function = function
-        self._known: dict[int, T] = {}
-
-    def __call__(self, orths: list[int], strings: StringStore) -> list[T]:
-        if len(self._known) > _MAX_CACHED_TYPES:
-            self._known = {}  # not cleared: another thread may be reading it
-        known = self._known
-        if new := list(set(filterfalse(known.__contains__, orths))):
-            results = self._function(list(map(strings.__getitem__, new)))
-            known.update(zip(new, results, strict=True))
-        return list(map(known.__getitem__, orths))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._function,)
 
 
 def _count_line_ends(spaces: list[str]) -> list[int]:
@@ -67,11 +45,11 @@ class Words:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def per_word(self, cache: TypeCache[int]) -> np.ndarray:
+    def per_word(self, cache: TypeCache) -> np.ndarray:
         """The cache's number for each word. The array is shared: do not change it."""
         if cache not in self._derived:
             distinct, index = self.types
-            self._derived[cache] = np.array(cache(distinct, self.strings), dtype=np.int64)[index]
+            self._derived[cache] = cache(distinct, self.strings)[index]
         return self._derived[cache]
 
     def once(self, derive: Callable[["Words"], np.ndarray]) -> np.ndarray:
@@ -93,10 +71,9 @@ class Words:
         return self._array[self.tokens, 0].tolist()
 
     @cached_property
-    def types(self) -> tuple[list[int], np.ndarray]:
+    def types(self) -> tuple[np.ndarray, np.ndarray]:
         """The distinct words, and where each word stands among them."""
-        distinct, index = np.unique(self._array[self.tokens, 0], return_inverse=True)
-        return distinct.tolist(), index
+        return np.unique(self._array[self.tokens, 0], return_inverse=True)
 
     @cached_property
     def spaced(self) -> np.ndarray:
@@ -110,7 +87,7 @@ class Words:
             return np.zeros(len(self), dtype=np.int64)
         spaces = np.flatnonzero(self._is_space)
         counts = np.zeros(len(self) + 1, dtype=np.int64)
-        found = _line_ends(self._array[spaces, 0].tolist(), self.strings)
+        found = _line_ends(self._array[spaces, 0], self.strings)
         np.add.at(counts, self.index(spaces), found)
         counts[0] = 0
         return counts[:-1]
@@ -139,7 +116,9 @@ class Words:
 
     def ranges(self, spans: Iterable[Span]) -> np.ndarray:
         """Each span's first word and end, shape (n, 2). Wordless spans are dropped."""
-        ranges = self.index([(span.start, span.end) for span in spans]).reshape(-1, 2)
+        if not (bounds := [(span.start, span.end) for span in spans]):
+            return np.zeros((0, 2), dtype=np.int64)
+        ranges = self.index(bounds)
         return ranges[ranges[:, 0] < ranges[:, 1]]
 
     def sentence_mask(self) -> np.ndarray | None:

@@ -38,7 +38,7 @@ def _embedding(
 ) -> WordVectors:
     check_sizes(n_rows=n_rows, width=width)
     check_shares(dropout=dropout)
-    shim = TorchShim(BagEmbedding(n_rows, width, dropout=dropout))
+    shim = TorchShim(BagEmbedding(n_rows, width, dropout=dropout), small=True)
     return Model(f"spacy_cats.{kind}", forward, dims={"nO": width}, shims=[shim], **parts)
 
 

@@ -15,7 +15,8 @@ from ..core.errors import check_shares, check_sizes
 from ..core.layers.parts import get_part
 from ..core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
 from ..core.layers.windows import Window, Windowing
-from ..core.words import Passages, TypeCache
+from ..core.type_cache import TypeCache
+from ..core.words import Passages
 from .network import N_CHARS, Tagger
 
 _EDGE = 6  # characters read at each end of a word
@@ -89,7 +90,7 @@ def _spell(words: list[str]) -> list[bytes]:
     return [word.encode("utf-32-le") for word in padded]
 
 
-_spellings = TypeCache(_spell)
+_spellings = TypeCache(_spell, object)
 
 
 def lay_out(model: Model, texts: list[Passages]) -> tuple[list[int], list[Window]]:
@@ -106,7 +107,7 @@ def lay_out(model: Model, texts: list[Passages]) -> tuple[list[int], list[Window
 def spellings(orths: list[int], strings: StringStore) -> tuple[np.ndarray, np.ndarray]:
     """The characters of each distinct word, and each word's row among those."""
     distinct, types = np.unique(np.array(orths, np.uint64), return_inverse=True)
-    spelled = _spellings(distinct.tolist(), strings)
+    spelled = _spellings(distinct, strings).tolist()
     chars = np.frombuffer(b"".join(spelled), "<u4").reshape(len(spelled), -1) % N_CHARS
     return chars.astype(np.int64), types
 

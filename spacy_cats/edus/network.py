@@ -1,15 +1,19 @@
 """ToNy's torch modules: word vectors and character filters, a BiLSTM, a softmax."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 
 from ..core.layers.dropout import FastDropout
 from ..core.layers.recurrent import BiLSTM
+from ..core.layers.threads import one_core, side_by_side
 from ..core.layers.windows import Window, batches_by_length
 
 N_LABELS = 3
 N_CHARS = 512  # code points are folded into this many rows; 0 pads
 _BATCH_WORDS = 8192
+_WORDS_A_CORE = 300  # with much fewer, a thread costs more than it saves
 
 
 class CharacterFilters(nn.Module):
@@ -62,22 +66,37 @@ class Tagger(nn.Module):
         vectors: (words, width). chars: (distinct words, characters). types: (words,),
         each word's row in `chars`. The kept parts of `windows` tile the words.
         """
-        spelling = self.chars(chars) if self.chars else None
-        logits, places = [], []
-        for batch in batches_by_length([w.end - w.start for w in windows], _BATCH_WORDS):
-            bounds = torch.tensor([windows[i] for i in batch], device=vectors.device)
-            start, end, keep_start, keep_end = bounds.T[:, :, None]
-            index = start + torch.arange(int((end - start).max()), device=vectors.device)
-            rows = torch.minimum(index, end - 1).flatten()
-            x = (vectors.index_select(0, rows) - self.mean) / self.deviation
-            x = self.projection(self.input_dropout(x))
-            if spelling is not None:
-                x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)
-            states = self.lstm(self.dropout(x).view(*index.shape, -1), (end - start)[:, 0])
-            kept = ((index >= keep_start) & (index < keep_end)).flatten().nonzero()[:, 0]
-            logits.append(self.output(self.dropout(states.flatten(0, 1).index_select(0, kept))))
-            places.append(rows[kept])
-        return torch.cat(logits).index_select(0, torch.cat(places).argsort())
+        if self.training or not vectors.is_cpu:
+            return self._tag(vectors, chars, types, windows, n_cores=1)
+        n_cores = min(torch.get_num_threads(), -(-len(vectors) // _WORDS_A_CORE))
+        with one_core():
+            return self._tag(vectors, chars, types, windows, n_cores=n_cores)
+
+    def _tag(
+        self, vectors: Tensor, chars: Tensor, types: Tensor, windows: list[Window], *, n_cores: int
+    ) -> Tensor:
+        read = partial(self._read, vectors, self.chars(chars) if self.chars else None, types)
+        lengths, size = [window.end - window.start for window in windows], _BATCH_WORDS
+        if n_cores > 1:
+            size = min(size, max(lengths) * -(-len(windows) // n_cores))
+        batches = [[windows[i] for i in batch] for batch in batches_by_length(lengths, size)]
+        logits, places = map(torch.cat, zip(*side_by_side(read, batches, n_cores), strict=True))
+        return logits.index_select(0, places.argsort())
+
+    def _read(
+        self, vectors: Tensor, spelling: Tensor | None, types: Tensor, windows: list[Window]
+    ) -> tuple[Tensor, Tensor]:
+        """The outputs for the words that these windows keep, and which words those are."""
+        start, end, keep_start, keep_end = types.new_tensor(windows).T[:, :, None]
+        index = start + torch.arange(int((end - start).max()), device=vectors.device)
+        rows = torch.minimum(index, end - 1).flatten()
+        x = (vectors.index_select(0, rows) - self.mean) / self.deviation
+        x = self.projection(self.input_dropout(x))
+        if spelling is not None:
+            x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)
+        states = self.lstm(self.dropout(x).view(*index.shape, -1), (end - start)[:, 0])
+        kept = ((index >= keep_start) & (index < keep_end)).flatten().nonzero()[:, 0]
+        return self.output(self.dropout(states.flatten(0, 1).index_select(0, kept))), rows[kept]
 
 
 class BagEmbedding(nn.Module):

@@ -14,6 +14,7 @@ from thinc.api import to_numpy
 from ..core import groups
 from ..core.errors import CatsError
 from ..core.layers.parts import is_ours
+from ..core.layers.threads import one_core
 from ..core.layers.torch_layer import loss_gradient
 from ..core.lines import line_starts
 from ..core.pipe import SpanPipe
@@ -53,7 +54,8 @@ class EduSegmenter(SpanPipe):
         if filled := [passages for passages in texts if passages.ranges]:
             for logits in predict_in_blocks(self.model, filled):
                 labelled = torch.from_numpy(to_numpy(logits)[:, : self.scheme.n_labels])
-                blocks.append(labelled.softmax(1).numpy())
+                with one_core():
+                    blocks.append(labelled.softmax(1).numpy())
         probabilities = np.concatenate(blocks)
         parts = np.split(probabilities, np.cumsum([len(p.words) for p in texts], dtype=int))
         return list(map(Tagged, texts, parts))

@@ -77,8 +77,7 @@ def find_sentences(
         starts[first : first + 1] = starts[end : end + 1] = True
     cues, turns = _cue_starts(words)
     starts |= turns
-    after_comma = np.roll(kinds & COMMA > 0, 1)
-    _split_overlong(starts, 8 * (opening | cues) + 2 * after_comma + words.spaced)
+    _split_overlong(starts, words, opening | cues)
     for first, end in blocks:  # a heading, a table or a block of code is one sentence
         starts[first + 1 : end] = False
     return np.flatnonzero(starts)
@@ -110,7 +109,7 @@ def _keep_headings_whole(starts: np.ndarray, firsts: np.ndarray, kinds: np.ndarr
 def _cue_starts(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Marks where a transcript's cues start, and those of them with a new speaker."""
     if groups.CUES not in words.doc.spans:
-        return words.mask(()), words.mask(())
+        return np.zeros(len(words), dtype=bool), np.zeros(len(words), dtype=bool)
     cues = words.doc.spans[groups.CUES]
     pairs = enumerate(pairwise(cues.attrs.get("speakers", ())), start=1)
     turns = (cues[i].start for i, (before, speaker) in pairs if speaker != before)
@@ -136,9 +135,10 @@ def _unwrapped_line_starts(words: Words) -> np.ndarray:
 
 
 def _own_starts(words: Words, kind_array: np.ndarray, opening: np.ndarray) -> np.ndarray:
-    after_stop = np.roll(kind_array & (STOP | COMMA) > 0, 1)
-    items = (words.line_ends > 0) & (kind_array & (BULLET | NUMBER) > 0) & after_stop
-    starts = (opening & (kind_array & LOWER == 0)) | items | (words.line_ends > 1)
+    starts = (opening & (kind_array & LOWER == 0)) | (words.line_ends > 1)
+    (firsts,) = words.line_ends.nonzero()
+    items = kind_array[firsts] & (BULLET | NUMBER) > 0
+    starts[firsts] |= items & (kind_array[firsts - 1] & (STOP | COMMA) > 0)
     starts[0] = True
     kinds, spaced, n_words = kind_array.tolist(), words.spaced, len(words)
     caseless = not (kind_array & UPPER).any()
@@ -188,17 +188,19 @@ def _add_starts_without_stops(starts: np.ndarray, words: Words, kinds: np.ndarra
     opens = (first & OPENER > 0) & (before & (FUNCTION | COMMA | DOTTED | NUMBERING) == 0)
     opens |= (first & (UPPER | CAPITALS) == UPPER) & (before & COLON > 0)
     likely = opens & (second & (LOWER | DIGIT) > 0)
-    for i in (np.flatnonzero(likely & words.spaced[1:-1]) + 1).tolist():
+    for i in (np.flatnonzero(likely & words.spaced[1:-1] & ~starts[1:-1]) + 1).tolist():
         starts[i] |= not starts[max(i - 4, 0) : i].any()
 
 
-def _split_overlong(starts: np.ndarray, merit: np.ndarray) -> None:
+def _split_overlong(starts: np.ndarray, words: Words, opening: np.ndarray) -> None:
     """Adds starts inside overlong sentences, at the best word near even spacing."""
+    sentences = pairwise([*starts.nonzero()[0].tolist(), len(starts)])
+    if not (overlong := [(first, end) for first, end in sentences if end - first > MAX_WORDS]):
+        return
+    merit = 8 * opening + 2 * np.roll(word_kinds(words) & COMMA > 0, 1) + words.spaced
     reach = PIECE_WORDS // 2
     nearness = -np.abs(np.arange(-reach, reach + 1)) / (reach + 1)
-    for first, end in pairwise([*np.flatnonzero(starts).tolist(), len(starts)]):
-        if end - first <= MAX_WORDS:
-            continue
+    for first, end in overlong:
         while end - first > PIECE_WORDS + 2 * reach:
             low = first + PIECE_WORDS - reach
             first = low + int(np.argmax(merit[low : low + len(nearness)] + nearness))

@@ -25,9 +25,9 @@ class Final(NamedTuple):
 
 
 def _inside(words: Words, sentences: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
-    blocks = (b for b in words.doc.spans.get(groups.STRUCTURE, ()) if b.label_ in labels)
+    blocks = [b for b in words.doc.spans.get(groups.STRUCTURE, ()) if b.label_ in labels]
     inside = np.zeros(len(sentences), dtype=bool)
-    for first, end in np.searchsorted(sentences, words.ranges(blocks)):
+    for first, end in np.searchsorted(sentences, words.ranges(blocks)) if blocks else ():
         inside[first:end] = True
     return inside
 
@@ -41,14 +41,14 @@ def is_readable(words: Words, sentences: np.ndarray, *, headings: bool) -> np.nd
 def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
     """Only a short line of its own can be a heading, and none in a transcript."""
     words, ranges = text.passages
-    if groups.CUES in words.doc.spans:
+    if groups.CUES in words.doc.spans or (text.gaps[1:] == SPACE).all():
         return np.zeros(len(chances))
     firsts, ends = np.array(ranges).T
     alone = np.append(True, text.gaps[1:] != SPACE) & np.append(text.gaps[1:] != SPACE, False)
     kinds, lengths = word_kinds(words), ends - firsts
     leads_in = (kinds[ends - 1] & COMMA > 0) & (lengths > _LONGEST_LABEL)
     # A table's header stands over rows of as many words, which end in numbers.
-    row = np.pad(lengths * ((kinds[ends - 1] & DIGIT > 0) & (text.gaps != SPACE)), (0, 2))
+    row = np.append(lengths * ((kinds[ends - 1] & DIGIT > 0) & (text.gaps != SPACE)), [0, 0])
     header = (lengths > 1) & (row[1:-1] == lengths) & (row[2:] == lengths)
     chances = chances * (alone & ~leads_in & ~header)
     for i in np.flatnonzero(chances > _SURE):

@@ -1,5 +1,6 @@
 """Wordpieces for the small models, whose tokenizer is stored with their weights."""
 
+import sys
 from array import array
 from functools import lru_cache
 
@@ -10,7 +11,8 @@ from tokenizers.models import WordPiece
 from tokenizers.normalizers import BertNormalizer
 
 from ..errors import CatsError
-from ..words import Passages, TypeCache, consecutive
+from ..type_cache import TypeCache
+from ..words import Passages, consecutive
 from .hub import Encoder
 
 _MAX_PIECES = 8  # of one word
@@ -33,7 +35,10 @@ class _Split:
             # BERT's slow normalizer would at most lower the case of a plain word.
             if self.bert and word.isascii() and word.isalnum():
                 word = word.lower() if self.lower else word
-                ids = [whole] if (whole := find(word)) else [piece.id for piece in tokenize(word)]
+                if whole := find(word):
+                    split.append(whole.to_bytes(8, sys.byteorder))
+                    continue
+                ids = [piece.id for piece in tokenize(word)]
             else:
                 ids = encode(word.translate(_PLAIN), add_special_tokens=False).ids
             split.append(array("q", ids[:_MAX_PIECES]).tobytes())
@@ -47,7 +52,7 @@ class Pieces:
         self.n_pieces = n_pieces
         self._json = ""
         if tokenizer:
-            self._split = TypeCache(_Split(tokenizer))
+            self._split = TypeCache(_Split(tokenizer), object)
 
     def to_json(self) -> str:
         return self._json
@@ -55,7 +60,7 @@ class Pieces:
     def set_json(self, json: str) -> None:
         self._json = json
         if json:
-            self._split = TypeCache(_Split(Tokenizer.from_str(json)))
+            self._split = TypeCache(_Split(Tokenizer.from_str(json)), object)
 
     def adopt(self, encoder: Encoder) -> None:
         size = encoder.tokenizer.get_vocab_size()
@@ -66,7 +71,7 @@ class Pieces:
     def _of_words(self, text: Passages) -> tuple[list[bytes], np.ndarray]:
         """Some runs of pieces, and which of them each word has."""
         distinct, index = text.words.types
-        return self._split(distinct, text.words.strings), index
+        return self._split(distinct, text.words.strings).tolist(), index
 
     def __call__(self, texts: list[Passages]) -> tuple[np.ndarray, np.ndarray]:
         """The pieces of all passages in a row, and how many each word has."""

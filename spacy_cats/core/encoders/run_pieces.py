@@ -6,7 +6,8 @@ from array import array
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..words import Passages, TypeCache
+from ..type_cache import TypeCache
+from ..words import Passages
 from .pieces import Pieces
 
 # Thai and Lao, Myanmar, Khmer, then Japanese and Chinese.
@@ -51,7 +52,7 @@ class RunPieces(Pieces):
         self._json = json
         if json:
             self._split_runs = _Split(Tokenizer.from_str(json))
-            self._split = TypeCache(self._split_runs)
+            self._split = TypeCache(self._split_runs, object)
 
     def _of_words(self, text: Passages) -> tuple[list[bytes], np.ndarray]:
         words, (known, index) = text.words, super()._of_words(text)

@@ -1,24 +1,30 @@
 """Wraps a torch module as a Thinc layer that is safe in threads and saves no pickle."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
+import numpy as np
 import safetensors.torch
 import torch
 from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 
 from ..encoders.frozen import is_frozen
+from .threads import one_core
 
 
 class TorchShim(PyTorchShim):
     """The module rests in eval mode, so predicting never switches it.
 
-    `rates` scales the learning rate of the parameters that it names.
+    `rates` scales the learning rate of the parameters that it names. A `small` module
+    predicts on one core.
     """
 
-    def __init__(self, module: torch.nn.Module, *, rates: dict[str, float] | None = None) -> None:
+    def __init__(
+        self, module: torch.nn.Module, *, rates: dict[str, float] | None = None, small: bool = False
+    ) -> None:
         super().__init__(module.eval(), serialize_model=_to_bytes, deserialize_model=_from_bytes)
-        self.module, self.rates = module, rates or {}
+        self.module, self.rates, self.small = module, rates or {}, small
         self.bf16 = False  # mixed precision, in training only
         self.rate_scale = 1.0  # for all parameters
 
@@ -42,6 +48,13 @@ def _from_bytes(module: torch.nn.Module, data: bytes, device: torch.device) -> t
     return module.to(device)
 
 
+def _to_torch(array: Any, device: torch.device) -> torch.Tensor:
+    """Thinc's own way goes through DLPack, which takes ten times as long."""
+    if isinstance(array, np.ndarray):
+        return torch.from_numpy(array).to(device)
+    return xp2torch(array, device=device)
+
+
 def run_module(
     model: Model, *inputs: Any, is_train: bool, input_gradient: bool = False
 ) -> tuple[list[Any], Callable[..., Any]]:
@@ -52,9 +65,7 @@ def run_module(
     """
     shim = shim_of(model)
     device = shim.device
-    tensors: list[Any] = [
-        xp2torch(x, device=device).to(device) if hasattr(x, "dtype") else x for x in inputs
-    ]
+    tensors: list[Any] = [_to_torch(x, device) if hasattr(x, "dtype") else x for x in inputs]
     if is_train:
         if input_gradient:
             tensors[0].requires_grad_()
@@ -65,13 +76,13 @@ def run_module(
         finally:
             shim.module.eval()
     else:
-        with torch.inference_mode():
+        with torch.inference_mode(), one_core() if shim.small else nullcontext():
             result = shim.module(*tensors)
     outputs = [y.float() for y in (result if isinstance(result, tuple) else [result])]
 
     def backprop(*gradients: Any) -> Any:
         pairs = [
-            (y, xp2torch(gradient, device=device).to(device))
+            (y, _to_torch(gradient, device))
             for y, gradient in zip(outputs, gradients, strict=True)
             if gradient is not None and y.requires_grad
         ]

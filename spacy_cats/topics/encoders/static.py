@@ -49,7 +49,7 @@ def build_static_sentences(
         _forward,
         init=partial(_init, name, width, form_width),
         dims={"nO": module.columns.width},
-        shims=[TorchShim(module, rates={"topics": table_rate, "forms": form_rate})],
+        shims=[TorchShim(module, rates={"topics": table_rate, "forms": form_rate}, small=True)],
         attrs={"pieces": Pieces(n_pieces), "columns": module.columns},
     )
 

@@ -22,7 +22,7 @@ def describe(topics: np.ndarray, around: Blocks) -> list[np.ndarray]:
     weights = np.minimum(1, norms / np.sort(norms)[round(0.6 * (n - 1))])
     vectors = topics * (weights / norms)[:, None]
     mean = vectors.sum(0) / weights.sum()
-    along, spread = vectors @ mean, float(mean @ mean)
+    along, spread = np.einsum("ij,j->i", vectors, mean), float(mean @ mean)  # `@` starts threads
 
     def centred(energy: np.ndarray, mass: np.ndarray, shadow: np.ndarray) -> np.ndarray:
         return np.maximum(energy + mass * (mass * spread - 2 * shadow), 0)

@@ -9,7 +9,8 @@ import zlib
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ...core.words import TypeCache, Words
+from ...core.type_cache import TypeCache
+from ...core.words import Words
 from . import blocks
 from .blocks import Blocks, difference
 

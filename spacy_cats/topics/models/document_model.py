@@ -108,7 +108,7 @@ def build_document_cats(
         _forward,
         init=_init,
         layers=[encoder],
-        shims=[TorchShim(network)],
+        shims=[TorchShim(network, small=True)],
         attrs={"regime": regime},
     )
 

@@ -1,5 +1,7 @@
 """Predicting and learning with the model that reads whole documents."""
 
+from itertools import accumulate, pairwise
+
 import numpy as np
 import torch
 from thinc.api import Model, to_numpy
@@ -27,7 +29,8 @@ class DocumentSteps:
     def score(self, texts: list[Text]) -> list[Scores]:
         outputs = to_numpy(self.model.predict(texts).scores).astype(float)
         found = []
-        for rows in np.split(outputs, np.cumsum([len(text.gaps) for text in texts])[:-1]):
+        for first, end in pairwise(accumulate((len(text.gaps) for text in texts), initial=0)):
+            rows = outputs[first:end]
             chances = (1 + np.tanh(rows / 2)) / 2
             share = self.regime.pk_share
             starts = (1 - share) * chances[:, START] + share * chances[:, CUT]

@@ -8,7 +8,8 @@ from zlib import crc32
 import numpy as np
 
 from ....core import groups
-from ....core.words import TypeCache, Words
+from ....core.type_cache import TypeCache
+from ....core.words import Words
 from .networks import N_SUFFIXES
 
 # A word's flags.
@@ -67,13 +68,13 @@ def _describe_all(words: list[str]) -> list[bytes]:
     return list(map(_describe, words))
 
 
-_described = TypeCache(_describe_all)
+_described = TypeCache(_describe_all, object)
 
 
 def read_forms(words: Words, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The tagger's input (n, 3), a hash of each word's stem, and its flags."""
     orths, types = words.types
-    packed = bytearray().join(_described(orths, words.strings))
+    packed = bytearray().join(_described(orths, words.strings).tolist())
     table = np.frombuffer(packed, np.int32).reshape(-1, 5)
     rows = np.searchsorted(keys, table[:, 0]).clip(max=len(keys) - 1)
     table[:, 0] = np.where(keys[rows] == table[:, 0], rows, 0)

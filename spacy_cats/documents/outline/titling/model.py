@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from thinc.api import Model
 
+from ....core.layers.threads import one_core
 from ....core.layers.torch_layer import TorchShim
 from ....core.weights import folders, storage
 from ....core.weights.shipped import shipped_folder
@@ -50,7 +51,7 @@ class TitleModel:
         for batch in np.split(sections, np.flatnonzero(np.diff(batches)) + 1):
             wholes = np.broadcast_to([0, len(text.ids)], batch.shape)
             evidence, _, phrases = gather(text, self.networks.rates.numpy(), batch, wholes)
-            with torch.inference_mode():
+            with torch.inference_mode(), one_core():
                 _, *odds = self.networks.ranker(evidence, self.networks.vectors)
                 scores, stock = (each.sigmoid().numpy() for each in odds)
             scores = scores * _fitness(text, phrases)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from ....core.layers.threads import one_core
 from .forms import CONJUNCTION, SMALL, USABLE, WORD
 from .networks import END, LINK, START, Tagger
 
@@ -36,7 +37,7 @@ def use_keys(stems: np.ndarray, places: np.ndarray) -> np.ndarray:
 def tag(tagger: Tagger, forms: np.ndarray) -> np.ndarray:
     padded = torch.from_numpy(np.pad(forms, ((tagger.reach, tagger.reach), (0, 0))))
     starts = range(0, len(forms), _BLOCK)
-    with torch.inference_mode():
+    with torch.inference_mode(), one_core():
         odds = [tagger(padded[start : start + _BLOCK + 2 * tagger.reach]) for start in starts]
         return torch.cat(odds).sigmoid().numpy() if odds else np.zeros((0, 4), np.float32)
 
