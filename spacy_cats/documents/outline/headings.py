@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from ...core import groups
 from ...topics.segments import found_headings
 from ..reading import layout
+from .clauses import run_in_headings
 
 _RULE = re.compile(r"([^\w\s]|_)\1{2,}")
 _HASHES = re.compile(r"(#{1,6}|={2,6}) +(.+?)(?: +\1)?")
@@ -44,7 +45,9 @@ _CAPITALS, _PLAIN = _Style((_NUMBERED, 0), "capitals"), _Style((_BARE, 0))
 def headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Heading]:
     """All headings in order. Those in plain text nest by their numbering or style."""
     styled = [(h.span, h.title, _Style((_STATED, h.level))) for h in layout.headings(doc)]
-    styled += [(span, *_read_plain(span.text)) for span in found_headings(doc, spans_key)]
+    in_text = found_headings(doc, spans_key)
+    in_text += list(run_in_headings(groups.scored_sentences(doc, spans_key), in_text))
+    styled += [(span, *_read_plain(span.text)) for span in in_text]
     styled.sort(key=lambda each: each[0].start)
     is_back = [style in (_PLAIN, _CAPITALS) and _BACK_MATTER.match(t) for _, t, style in styled]
     body = {i: style for i, (*_, style) in enumerate(styled) if not is_back[i]}

@@ -102,6 +102,10 @@ def _paragraph_starts(doc: Doc, spans_key: str, breaks: set[int]) -> set[int]:
     sentences = groups.scored_sentences(doc, spans_key)
     starts = np.array([sentence.start_char for sentence in sentences])
     scores = np.array(sentences.attrs["scores"])
+    # An overlong sentence is scored in pieces. Only text without sentences may break at those.
+    whole = np.array([not sentence[0].text[0].islower() for sentence in sentences], dtype=bool)
+    if 2 * whole.sum() > len(whole):
+        starts, scores = starts[whole], scores[whole]
     blank_lines = (gap.end() for gap in re.finditer(r"\n[ \t\r]*\n", doc.text))
     todo, found = list(pairwise(sorted({*breaks, *blank_lines}))), set()
     while todo:

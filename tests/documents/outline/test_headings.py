@@ -4,6 +4,8 @@ import pytest
 
 from spacy_cats import read
 from spacy_cats.documents.outline.headings import headings
+from spacy_cats.topics.cuts import CutSettings
+from spacy_cats.topics.segments import store_scores
 
 NESTINGS = {
     "numbers": {"1 Soil": 1, "1.1 Clay": 2, "1.1.1 Drains": 3, "1.2. Sand": 2, "2. Seeds": 1},
@@ -39,3 +41,20 @@ def test_stated_headings_lead_and_a_skipped_level_is_closed_up(scored, blank):
         ("1. Clay", 3),
         ("Seeds", 2),
     ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "taken"),
+    [
+        (["2. Rent.", "3. Use of the Flat."], ["2. Rent.", "3. Use of the Flat."]),
+        (["1.1 Words.", "2. Rent."], ["2. Rent."]),
+        (["1. Wash.", "2. Dry."], []),
+        (["3. Rent."], []),
+        (["2. The tenant pays monthly.", "3. Rent."], []),
+    ],
+)
+def test_headings_that_run_into_their_text_carry_on_a_numbering(blank, lines, taken):
+    doc = blank("1. Terms.\n\nSome text.\n\n" + "".join(f"{x} Some text.\n\n" for x in lines))
+    starts = [t.i for t in doc if not t.i or t.text == "Some" or doc[t.i - 1].is_space]
+    store_scores(doc, starts, [0.1] * len(starts), settings=CutSettings(), headings=[0])
+    assert [heading[1:] for heading in headings(doc)] == [(t, 1) for t in ["1. Terms.", *taken]]

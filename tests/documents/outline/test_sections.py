@@ -106,6 +106,15 @@ def test_a_wall_of_text_gets_paragraphs(topics, sample):
     assert " ".join(b for b in blocks if b[0] != "#").split() == doc.text.split()
 
 
+def test_no_paragraph_starts_inside_a_sentence_unless_the_text_has_none(topics, sample):
+    def paragraphs(text):
+        return [block.strip() for block in to_markdown(topics(text), []).split("\n\n")]
+
+    endless = ", ".join(["and so the tenant shall keep it in order"] * 30)
+    assert f"Then {endless}." in paragraphs(f"{sample * 5}\n\nThen {endless}.\n\n{sample}")
+    assert len(paragraphs(endless)) > 1
+
+
 PIECES = st.sampled_from([*"*_`[]()<>#|~\\&!=:x ", "<b>", "&amp;", "a_b", "http://x", "1.", "---"])
 
 
