@@ -137,7 +137,10 @@ def german(
         for name, each in (("unaligned", foreign), ("aligned", spacy.load(output / "german")))
     ]
     # GraphSeg's threshold depends on the vectors, so it is tuned on other German articles.
-    print_baselines(ScoredSet(articles, foreign, "koshorek", part=later), sets[:1], foreign)
+    if (tuning := ScoredSet(articles, foreign, "koshorek", part=later)).docs:
+        print_baselines(tuning, sets[:1], foreign)
+    else:
+        print(f"Skipped the baselines: {articles} must have over {N_GERMAN_DOCS} articles.")
     print("\nPk", *(each.name for each in sets), sep=" | ")
     for name, model in models.items():
         print_row(name, [each.tuned_pk(model, dev) for each in sets])
