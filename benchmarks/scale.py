@@ -43,14 +43,14 @@ def measure(shape: str) -> str:
     return f"{short:.2f} s, {long:.2f} s: {long / short:.1f} times. {peak_megabytes():,.0f} MB"
 
 
-def book(size: int, cap: int) -> str:
+def book(size: int, cap: int, pattern: str) -> str:
     """Reads a file of this size and runs both pipes, or fails if that needs over `cap` MB."""
     resource.setrlimit(resource.RLIMIT_DATA, (cap * 10**6,) * 2)
     import spacy
 
     import spacy_cats
 
-    nlp, pattern = spacy.blank("en"), SHAPES["prose"]
+    nlp = spacy.blank("en")
     nlp.add_pipe("text_segmenter")
     nlp.add_pipe("edu_segmenter")
     start = time.perf_counter()
@@ -76,14 +76,17 @@ def stream(n_docs: int) -> float:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit("The command line failed.")
-    return usage.ru_maxrss / 1024
+    return usage.ru_maxrss * 1.024e-3
 
 
-def main(n_docs: int = 100_000) -> None:
+def main(n_docs: int = 100_000, text: Path | None = None) -> None:
+    """--text is a UTF-8 file, which is repeated or cut to the length of each book."""
+    pattern = text.read_text("utf-8") if text else SHAPES["prose"]
     for shape in SHAPES:
         print(f"{shape:36}{in_new_process(measure, shape)}", flush=True)
     for size, cap in BOOKS.items():
-        print(f"{size:,} characters under {cap} MB: {in_new_process(book, size, cap)}", flush=True)
+        result = in_new_process(book, size, cap, pattern[:size])
+        print(f"{size:,} characters under {cap} MB: {result}", flush=True)
     for count in (n_docs // 10, n_docs):
         print(f"A stream of {count:,} documents: {stream(count):,.0f} MB", flush=True)
 

@@ -20,7 +20,7 @@ from speed_systems import SYSTEMS, UNIT
 
 def peak_megabytes() -> float:
     """Unlike getrusage, this does not count the process that started this one."""
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1.024e-3
 
 
 def in_new_process(function: Any, *arguments: Any) -> Any:
@@ -36,6 +36,14 @@ def measure(task: str, name: str, settings: tuple, texts: list[str]) -> tuple[di
     cuts = list(map(segment, texts))
     rate = sum(len(text.split()) for text in texts) / (time.perf_counter() - ready)
     return {"words/s": rate, "peak MB": peak_megabytes(), "start-up s": ready - start}, cuts
+
+
+def median_run(n_runs: int, task: str, name: str, settings: tuple, texts: list[str]) -> tuple:
+    """Half a second of work can be a third slower in one run than in the next."""
+    runs = [in_new_process(measure, task, name, settings, texts)]
+    if sum(len(text.split()) for text in texts) / runs[0][0]["words/s"] < 5:
+        runs += [in_new_process(measure, task, name, settings, texts) for _ in range(n_runs - 1)]
+    return sorted(runs, key=lambda run: run[0]["words/s"])[len(runs) // 2]
 
 
 def plot(rows: list[dict], path: Path) -> None:
@@ -64,12 +72,14 @@ def main(
     n_topics: int = 25,
     n_edus: int = 15,
     n_sections: int = 1,
+    n_runs: int = 5,
     bf16: bool = False,
 ) -> None:
     """The peers are tuned on TOPICS_DEV. TOPICS and EDUS are timed and scored.
 
     The first --n-sections documents of each source in SECTIONS are only scored. OUTPUT is a
     folder for speed.json and speed.png, and for accuracy.json, which a second run reuses.
+    A system that takes under five seconds is run --n-runs times, and the median run counts.
     --bf16 speeds up the peers' encoder where nothing is timed.
     """
     output.mkdir(parents=True, exist_ok=True)
@@ -82,7 +92,7 @@ def main(
         print(f"\n{task}: {len(texts)} documents, {sum(len(t.split()) for t in texts):,} words")
         for name, system in SYSTEMS[task].items():
             known = tuned[task].get(name, {})
-            row, cuts = in_new_process(measure, task, name, known.get("settings", ()), texts)
+            row, cuts = median_run(n_runs, task, name, known.get("settings", ()), texts)
             rates[name] = row["words/s"]
             row["units"] = rates[name] / rates[UNIT]
             row["score"] = accuracy(task, golds, cuts) if system.scored else None
