@@ -107,27 +107,15 @@ commands:
     outputs: [training/topics_xx_sm/model-last]
 
   - name: topics-xx
-    help: Make the xx topic model, which starts from en_v1.
+    help: Make the xx topic model, which starts from xx_sm.
     script:
-      - >-
-        ${vars.train} topics_xx_head --run topics_xx_first
-        --paths.train corpus/articles-xx --paths.dev corpus/articles-dev.spacy --paths.passages corpus/passages.spacy
-      - >-
-        ${vars.train} topics_xx_head --run topics_xx_second
-        --paths.train corpus/articles-xx --paths.dev corpus/articles-dev.spacy --paths.passages corpus/passages.spacy
-        --corpora.train.augmenter.stitched 2.5 --corpora.train.augmenter.passages_share 0.15
-        --corpora.train.augmenter.boundary_weight 2.2
-        --components.text_segmenter.model.encoder.lexical_width 4096 --components.text_segmenter.model.encoder.rate 0.1
-      - >-
-        python -m spacy assemble configs/topics_xx.cfg training/topics_xx
-        --paths.first training/topics_xx_first/model-last/text_segmenter
-        --paths.second training/topics_xx_second/model-last/text_segmenter
-      - ${vars.ship} training/topics_xx corpus/articles-dev.spacy ${vars.weights}/segments/xx
+      - ${vars.train} topics_xx_v2 --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
+      - ${vars.ship} training/topics_xx_v2/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx --threshold 0.42
     deps:
-      - configs/topics_xx_head.cfg
-      - configs/topics_xx.cfg
-      - ${vars.weights}/segments/en_v1/manifest.json
-    outputs: [training/topics_xx]
+      - configs/topics_xx_v2.cfg
+      - corpus/languages-dev.spacy
+      - ${vars.weights}/segments/xx_sm/manifest.json
+    outputs: [training/topics_xx_v2/model-last]
 
   - name: edus-en-trf
     help: Make the en_trf model for EDUs.
@@ -290,7 +278,7 @@ commands:
     script:
       - python scripts/topic_card.py en "${vars.sections}" corpus
       - python scripts/topic_card.py en_trf "${vars.sections}" corpus
-      - python scripts/report.py corpus
+      - python scripts/report.py corpus "${vars.sections}"
       - python scripts/agreement.py "${vars.sections}/unseen"
 
   - name: cats-english

@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 import typer
-from excerpts import write_excerpts
 from multilingual import NON_COMMERCIAL, write_multilingual
 from novels import write_novels
 from sources import Sources
@@ -77,7 +76,6 @@ def main(corpora: Path, output: Path) -> None:
         convert([prepared / "train"], train)
     else:
         convert(require(*WIKIPEDIA), train, dev=dev, dev_share=0.0125, min_segments=3)
-    write_excerpts(output)
 
 
 if __name__ == "__main__":

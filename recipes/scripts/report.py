@@ -6,23 +6,15 @@ import typer
 
 from spacy_cats.cli.evaluate import evaluate
 
-# xx is scored on the first documents of the largest sets, with the whole set's k.
-SUBSETS = {
-    "clinical": {"limit": 25, "k": 18},
-    "dialseg711": {"limit": 150, "k": 3},
-    "lectures": {"limit": 10, "k": 36},
-    "manifesto": {"limit": 2, "k": 2},
-}
 
-
-def main(corpora: Path) -> None:
-    """CORPORA is the folder that gather.py wrote."""
+def main(corpora: Path, sections: Path) -> None:
+    """CORPORA is the folder that gather.py wrote, and SECTIONS has dev-languages."""
     tests = sorted(corpora.glob("test/*.spacy"))
     runs: list[tuple[str, Path, dict]] = [("en_v1", path, {}) for path in tests]
-    runs += [("xx", path, SUBSETS.get(path.stem, {})) for path in tests]
-    runs.append(("xx", corpora / "articles-dev.spacy", {}))
-    others = sorted(corpora.glob("other/*"))
-    runs += [(m, path, {"lang": path.stem[-2:]}) for m in ("xx", "xx_sm") for path in others]
+    for model in ("xx", "xx_sm"):
+        for path in sorted(sections.glob("dev-languages/*")):
+            runs.append((model, path, {"lang": path.name.partition(".")[0], "paragraphs": True}))
+        runs += [(model, p, {"lang": p.stem[-2:]}) for p in sorted(corpora.glob("other/*"))]
     runs += [("xx", path, {"lang": "xx"}) for path in sorted(corpora.glob("disrpt/*"))]
     for task in ("edus", "connectives"):
         test = corpora / f"{task}-test.spacy"

@@ -67,8 +67,6 @@ def test_a_static_encoder_takes_the_tables_alone(root, make_encoder, load_config
 def test_other_sizes_and_other_encoders_are_refused(start):
     with pytest.raises(CatsError, match="other sizes"):
         start(depth=1)
-    with pytest.raises(CatsError, match="no one network to imitate"):
-        start(imitate="xx")
     vectors = {"@architectures": "spacy_cats.RandomVectors.v1", "width": 8}
     pooled = {"@architectures": "spacy_cats.PooledSentences.v1", "tok2vec": vectors, "width": 8}
     with pytest.raises(CatsError, match="needs spacy_cats.AdaptedSentences"):

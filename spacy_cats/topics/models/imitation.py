@@ -58,12 +58,7 @@ def imitate(model: Model, name: str, texts: Iterable[Passages]) -> None:
 
 
 def _shipped(name: str) -> Model:
-    teacher = storage.load(shipped_folder(groups.SEGMENTS, name, "en"))
-    if not teacher.shims:
-        raise CatsError(
-            f'{name} is a blend of models, so it has no one network to imitate. Set imitate = "en".'
-        )
-    return teacher
+    return storage.load(shipped_folder(groups.SEGMENTS, name, "en"))
 
 
 def _copy(state: dict[str, Tensor], target: nn.Module, name: str) -> None:
