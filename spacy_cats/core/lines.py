@@ -85,7 +85,7 @@ class _Lines:
         markers = np.array([(m.lastindex or 0) if (m := _MARKER.match(h)) else 0 for h in heads])
         alike = (_around(markers, 3) == markers[:, None]).sum(1) > 1
         items = (markers > 0)[1:] & (alike[1:] | self.stopped | (self.ends[:-1] & COMMA > 0))
-        openers = np.array([words.orths[first] for first in self.firsts.tolist()], np.uint64)
+        openers = words.hashes[self.firsts]
         same = (openers[1:] == openers[:-1]) & (self.opening & (LOWER | UPPER) > 0)
         same = same & (self.opening & FUNCTION == 0) | (self.starts[:-1] & self.opening & DIGIT > 0)
         return items | same & (_around(same, 1).sum(1) > 1)

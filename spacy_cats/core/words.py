@@ -59,7 +59,7 @@ class Words:
         return self._derived[derive]
 
     def texts(self, start: int = 0, end: int | None = None) -> list[str]:
-        return list(map(self.strings.__getitem__, self.orths[start:end]))
+        return list(map(self.strings.__getitem__, self.hashes[start:end].tolist()))
 
     def join(self, start: int, end: int) -> str:
         """These words as text, with one space for any whitespace between them."""
@@ -67,13 +67,18 @@ class Words:
         return "".join([" " + word if gap else word for gap, word in pairs]).lstrip()
 
     @cached_property
+    def hashes(self) -> np.ndarray:
+        return self._array[self.tokens, 0]
+
+    @cached_property
     def orths(self) -> list[int]:
-        return self._array[self.tokens, 0].tolist()
+        """`hashes` as a list, which takes five times the memory."""
+        return self.hashes.tolist()
 
     @cached_property
     def types(self) -> tuple[np.ndarray, np.ndarray]:
         """The distinct words, and where each word stands among them."""
-        return np.unique(self._array[self.tokens, 0], return_inverse=True)
+        return np.unique(self.hashes, return_inverse=True)
 
     @cached_property
     def spaced(self) -> np.ndarray:

@@ -59,7 +59,7 @@ def _by_pieces(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any
 def _by_hash(
     n_rows: int, model: Model, texts: list[Passages], is_train: bool
 ) -> tuple[Any, Callable]:
-    hashes = [np.array(w.orths[a:b], np.uint64) for w, ranges in texts for a, b in ranges]
+    hashes = [w.hashes[a:b] for w, ranges in texts for a, b in ranges]
     ids = (np.concatenate(hashes) % n_rows).astype(np.int64)
     (vectors,), backprop = run_module(model, ids, np.ones_like(ids), is_train=is_train)
     return vectors, backprop

@@ -1,6 +1,7 @@
 """ToNy as a Thinc model."""
 
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -93,20 +94,16 @@ def _spell(words: list[str]) -> list[bytes]:
 _spellings = TypeCache(_spell, object)
 
 
-def lay_out(model: Model, texts: list[Passages]) -> tuple[list[int], list[Window]]:
+def lay_out(model: Model, texts: list[Passages]) -> tuple[np.ndarray, list[Window]]:
     """The words of all passages in a row, and the BiLSTM's windows over them."""
-    orths: list[int] = []
-    windows, windowing = [], get_part(model, Windowing)
-    for words, ranges in texts:
-        for start, end in ranges:
-            windows += windowing.over(len(orths), len(orths) + end - start)
-            orths += words.orths[start:end]
-    return orths, windows
+    parts = [words.hashes[start:end] for words, ranges in texts for start, end in ranges]
+    bounds, over = pairwise(accumulate(map(len, parts), initial=0)), get_part(model, Windowing).over
+    return np.concatenate(parts), [window for each in bounds for window in over(*each)]
 
 
-def spellings(orths: list[int], strings: StringStore) -> tuple[np.ndarray, np.ndarray]:
+def spellings(orths: np.ndarray, strings: StringStore) -> tuple[np.ndarray, np.ndarray]:
     """The characters of each distinct word, and each word's row among those."""
-    distinct, types = np.unique(np.array(orths, np.uint64), return_inverse=True)
+    distinct, types = np.unique(orths, return_inverse=True)
     spelled = _spellings(distinct, strings).tolist()
     chars = np.frombuffer(b"".join(spelled), "<u4").reshape(len(spelled), -1) % N_CHARS
     return chars.astype(np.int64), types

@@ -33,7 +33,7 @@ def block_cosines(vectors, floor):
     return np.array(rows)
 
 
-@pytest.mark.parametrize("n", [1, 2, 7, 300])
+@pytest.mark.parametrize("n", [1, 2, 7, 257, 300, 1100])
 def test_blocks_of_topic_vectors_are_compared_exactly(n):
     vectors = np.random.default_rng(n).normal(0.3, size=(n, 8))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -47,8 +47,7 @@ def _forward(
         for start, end in ranges
     ]
     keys = [
-        np.array(words.orths[start:end], np.uint64).tobytes()
-        + words.spaced[start + 1 : end].tobytes()
+        words.hashes[start:end].tobytes() + words.spaced[start + 1 : end].tobytes()
         for words, start, end in sentences
     ]
 

@@ -15,9 +15,10 @@ def describe(text: Text, topics: np.ndarray) -> np.ndarray:
     lengths, order = np.array([end - first for first, end in ranges]), text.passages.indices()
     stems = repetition.stems(words)[order]
     around = Blocks(len(lengths))
+    repeated = repetition.describe(stems, lengths, around)  # first, since it needs the most room
     tables = [
         np.array(layout.describe(words, order, lengths, text.gaps, stems), dtype=np.float32),
         *cohesion.describe(topics, around),
-        *repetition.describe(stems, lengths, around),
+        *repeated,
     ]
     return np.concatenate(tables, dtype=np.float32).T

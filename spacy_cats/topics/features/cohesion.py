@@ -6,7 +6,7 @@ from . import blocks
 from .blocks import Blocks
 
 _REACH = 6  # sentences on each side that are compared one by one
-_AT_ONCE = 256  # blocks, whose sums then stay in the processor's cache
+_AT_ONCE = 512  # blocks, whose sums then stay in the processor's cache
 N_FEATURES = 2 * blocks.N_FEATURES + 2 * _REACH + 2
 
 
@@ -50,13 +50,16 @@ def _products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def _energies(vectors: np.ndarray, around: Blocks) -> np.ndarray:
     n, margin = len(vectors), int(around.lengths[-1])
-    sums = np.zeros((n + 2 * margin, vectors.shape[1]), vectors.dtype)
-    np.cumsum(vectors, axis=0, out=sums[margin + 1 : margin + 1 + n])
-    sums[margin + 1 + n :] = sums[margin + n]
     by_end = np.zeros((len(around.lengths), n + margin), np.float32)
-    for row, length in zip(by_end, around.lengths.tolist(), strict=True):
-        for first in range(0, n + length, _AT_ONCE):
-            start, end = margin + first, margin + min(first + _AT_ONCE, n + length)
-            summed = sums[start:end] - sums[start - length : end - length]
-            row[first : end - margin] = _products(summed, summed)
+    for first in range(0, n + margin, _AT_ONCE):
+        # Running sums, from where the longest block that ends at `first` starts.
+        size, low = min(_AT_ONCE, n + margin - first), max(first - margin, 0)
+        sums, part = np.zeros((margin + size, vectors.shape[1]), vectors.dtype), vectors[low:]
+        rest = sums[low - first + margin + 1 :]
+        np.cumsum(part[: len(rest)], axis=0, out=rest[: len(part)])
+        rest[len(part) :] = rest[len(part) - 1 : len(part)]
+        for row, length in zip(by_end, around.lengths.tolist(), strict=True):
+            count = max(0, min(size, n + length - first))
+            summed = sums[margin : margin + count] - sums[margin - length :][:count]
+            row[first : first + count] = _products(summed, summed)
     return by_end[around.kinds, np.arange(n) + around.ahead]

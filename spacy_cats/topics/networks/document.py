@@ -1,5 +1,7 @@
 """A sentence-level transformer that reads a whole document, in time linear in its length."""
 
+from functools import lru_cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -101,14 +103,19 @@ class DocumentTransformer(nn.Module):
 
         vectors: (sentences, width). features: (sentences, n_features). lengths: (documents,).
         """
-        dense, owners = self.columns.dense(vectors), torch.repeat_interleave(lengths)
-        means = dense.new_zeros(len(lengths), dense.shape[1]).index_add(0, owners, dense)
-        documents = self.from_document(self.dropout(means / lengths[:, None]))
         margin = len(self.layers) * self.reach + max(_STEPS)
-        outputs = []
-        for start, end, low, high in overlapping(0, len(dense), _WINDOW + 2 * margin, margin):
-            part = slice(start, end)
-            read = self._read(dense[part], features[part], owners[part], documents)
+        windows = overlapping(0, len(vectors), _WINDOW + 2 * margin, margin)
+        # Only one window's copy is held, so a long document's are each made twice.
+        dense = lru_cache(1)(lambda start, end: self.columns.dense(vectors[start:end]))
+        owners = torch.repeat_interleave(lengths)
+        sums = vectors.new_zeros(len(lengths), self.columns.dense_width)
+        for start, end, low, high in windows:
+            sums = sums.index_add(
+                0, owners[low:high], dense(start, end)[low - start : high - start]
+            )
+        documents, outputs = self.from_document(self.dropout(sums / lengths[:, None])), []
+        for start, end, low, high in windows:
+            read = self._read(dense(start, end), features[start:end], owners[start:end], documents)
             outputs.append(read[low - start : high - start])
         return torch.cat(outputs)
 
