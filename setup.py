@@ -105,6 +105,7 @@ setup(
             "hypothesis",
             "langchain-text-splitters",
             "llama-index-core",
+            "matplotlib",
             "mypy",
             "playwright",
             "pytest",
