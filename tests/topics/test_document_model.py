@@ -17,6 +17,7 @@ from spacy_cats.corpora.reader import make_corpus
 from spacy_cats.topics.features import blocks, cohesion, repetition
 from spacy_cats.topics.gathering import gather
 from spacy_cats.topics.networks import document
+from spacy_cats.topics.networks import sentences as token_level
 from spacy_cats.topics.networks.columns import Columns
 from spacy_cats.topics.segments import found_headings
 from spacy_cats.topics.training.restyler import make_restyler
@@ -54,6 +55,26 @@ def test_blocks_of_words_are_compared_exactly(sentences):
     vectors = used * np.log1p((len(sentences) + 40) / used.sum(0).clip(min=1)) / 3
     assert len(rows) == repetition.N_FEATURES
     assert rows[: len(blocks.SIZES)] == pytest.approx(block_cosines(vectors, 1.0), abs=1e-4)
+
+
+@pytest.mark.parametrize("distance", [127, 128, 254, 255, 256])
+def test_a_word_counts_as_repeated_as_far_as_the_largest_blocks_reach(distance):
+    used = np.isin(np.arange(300), [10, 10 + distance])
+    rows = repetition.describe(used * (1 << 3 | 5), np.ones(300, int), blocks.Blocks(300))[0]
+    vectors = used[:, None] * np.log1p(340 / 2) / 3
+    assert rows[: len(blocks.SIZES)] == pytest.approx(block_cosines(vectors, 1.0), abs=1e-4)
+
+
+def test_sentences_have_the_same_vectors_in_blocks(monkeypatch):
+    torch.manual_seed(0)
+    network = token_level.StaticSentences(9, width=4, form_width=3, lexical_width=5).eval()
+    network.topics.data.normal_()
+    network.forms.data.normal_()
+    pieces, lengths = torch.randint(9, (17,)), torch.tensor([3, 8, 0, 0, 1, 0, 5])
+    with torch.inference_mode():
+        whole = network(pieces, lengths)
+        monkeypatch.setattr(token_level, "_AT_ONCE", 2)
+        assert torch.equal(network(pieces, lengths), whole)
 
 
 def test_neither_other_documents_nor_windows_change_the_outputs(monkeypatch):

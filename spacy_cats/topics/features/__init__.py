@@ -15,10 +15,11 @@ def describe(text: Text, topics: np.ndarray) -> np.ndarray:
     lengths, order = np.array([end - first for first, end in ranges]), text.passages.indices()
     stems = repetition.stems(words)[order]
     around = Blocks(len(lengths))
-    repeated = repetition.describe(stems, lengths, around)  # first, since it needs the most room
+    repeated = repetition.describe(stems, lengths, around)  # early, while there is most room
     tables = [
         np.array(layout.describe(words, order, lengths, text.gaps, stems), dtype=np.float32),
         *cohesion.describe(topics, around),
         *repeated,
     ]
+    del around, stems, order  # a long text needs the room
     return np.concatenate(tables, dtype=np.float32).T

@@ -32,6 +32,7 @@ def describe(topics: np.ndarray, around: Blocks) -> list[np.ndarray]:
     for step in range(1, min(_REACH + 1, n)):
         products = _products(vectors[step:], vectors[:-step])
         near[0, step - 1, step:] = near[1, step - 1, :-step] = products
+    del vectors  # a long text needs the room
     return [
         around.compare(energy, around.sums(weights**2), 0.1),
         around.compare(

@@ -50,14 +50,12 @@ def describe(stems: np.ndarray, lengths: np.ndarray, around: Blocks) -> list[np.
     weight = ((stem & 7) / 15 * np.log1p((n + 40) / np.bincount(kind)[kind])) ** 2
     own = np.bincount(place, weight, n)
 
-    earlier = [(kind[step:] == kind[:-step]).nonzero()[0] for step in range(1, _USES + 1)]
-    first = np.concatenate(earlier)
-    second = np.concatenate([each + step for step, each in enumerate(earlier, start=1)])
     apart = around.sums(own)
-    energy = apart + _inside(place[first], place[second], 2 * weight[first], around)
+    energy = apart + _inside(*_pair_totals(kind, place, weight, around), around)
 
     back, ahead = np.full((2, len(place)), _HORIZONS[-1] + 1)
-    back[earlier[0] + 1] = ahead[earlier[0]] = place[earlier[0] + 1] - place[earlier[0]]
+    again = (kind[1:] == kind[:-1]).nonzero()[0]
+    back[again + 1] = ahead[again] = place[again + 1] - place[again]
     # (back, ahead, sentences): the weight of the words that are seen within each horizon.
     size = len(_HORIZONS) + 1
     cells = (_HORIZONS.searchsorted(back) * size + _HORIZONS.searchsorted(ahead)) * n + place
@@ -77,14 +75,28 @@ def _changes(values: np.ndarray) -> np.ndarray:
     return marked
 
 
-def _inside(left: np.ndarray, right: np.ndarray, weight: np.ndarray, around: Blocks) -> np.ndarray:
-    """The weight of the pairs of sentences that lie inside each block."""
+def _pair_totals(
+    kind: np.ndarray, place: np.ndarray, weight: np.ndarray, around: Blocks
+) -> tuple[np.ndarray, np.ndarray]:
+    """(lengths + 1, places): the weight of pairs that fit a length and end, or start, earlier."""
+    longest = around.lengths[-1]  # most of a book's pairs are too far apart for any block
+    earlier = [
+        ((kind[step:] == kind[:-step]) & (place[step:] - place[:-step] < longest)).nonzero()[0]
+        for step in range(1, _USES + 1)
+    ]
+    first = np.concatenate(earlier)
+    left, weight = place[first], 2 * weight[first]
+    right = place[np.concatenate([each + step for step, each in enumerate(earlier, start=1)])]
     shape = len(around.lengths) + 1, around.low.shape[-1] + 1
     rows = around.lengths.searchsorted(right - left, "right") * shape[1] + 1
-    # Of the pairs that are short enough for each length, those that end and start before a place.
     ended, started = (
-        np.bincount(rows + place, weight, shape[0] * shape[1]).reshape(shape).cumsum(0).cumsum(1)
-        for place in (right, left)
+        np.bincount(rows + at, weight, shape[0] * shape[1]).reshape(shape).cumsum(0).cumsum(1)
+        for at in (right, left)
     )
+    return ended, started
+
+
+def _inside(ended: np.ndarray, started: np.ndarray, around: Blocks) -> np.ndarray:
+    """The weight of the pairs of sentences that lie inside each block."""
     inside = difference(ended[around.kinds, around.high], started[around.kinds, around.low])
     return np.maximum(inside, 0, out=inside)

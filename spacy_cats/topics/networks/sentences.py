@@ -12,6 +12,7 @@ from .columns import Columns
 from .transformer import Transformer
 
 _BATCH_TOKENS = 4096
+_AT_ONCE = 8192  # sentences whose static vectors are put together
 
 
 class TokenNetwork(nn.Module):
@@ -85,6 +86,17 @@ class StaticSentences(nn.Module):
 
     def forward(self, pieces: Tensor, lengths: Tensor) -> Tensor:
         """pieces: (pieces,), all sentences in a row. lengths: (sentences,)."""
+        if self.training or len(lengths) <= _AT_ONCE:
+            return self._read(pieces, lengths)
+        # Joining a whole book's columns at once would hold them twice.
+        vectors = self.topics.new_empty(len(lengths), self.columns.width)
+        blocks = lengths.split(_AT_ONCE)
+        parts = pieces.split([int(block.sum()) for block in blocks])
+        for rows, part, block in zip(vectors.split(_AT_ONCE), parts, blocks, strict=True):
+            rows.copy_(self._read(part, block))
+        return vectors
+
+    def _read(self, pieces: Tensor, lengths: Tensor) -> Tensor:
         topics: Tensor = self.topics
         forms: Tensor = self.forms
         rows = functional.pad(pieces, (0, 1))  # so that a sentence with no piece has a row to hide
