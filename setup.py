@@ -4,10 +4,10 @@ from setuptools import find_packages, setup
 
 REGISTERED = {
     "spacy_architectures": {
-        "CATS.v1": "topics.models.snippet_models:build_cats",
-        "CATS.v2": "topics.models.document_model:build_document_cats",
-        "HierarchicalBiLSTM.v1": "topics.models.snippet_models:build_hierarchical_bilstm",
-        "Blend.v1": "topics.models.blend:build_blend",
+        "CATS.v1": "topics.snippets.model:build_cats",
+        "CATS.v2": "topics.document.model:build_document_cats",
+        "HierarchicalBiLSTM.v1": "topics.snippets.model:build_hierarchical_bilstm",
+        "Blend.v1": "topics.stored.blend:build_blend",
         "TokenTransformer.v1": "topics.encoders.tokens:build_token_transformer",
         "TokenBiLSTM.v1": "topics.encoders.tokens:build_token_bilstm",
         "PooledSentences.v1": "topics.encoders.tokens:build_pooled_sentences",
@@ -20,25 +20,31 @@ REGISTERED = {
         "FrozenWords.v1": "edus.frozen_encoder:build_frozen_words",
         "PieceVectors.v1": "edus.embeddings:build_piece_vectors",
         "RandomVectors.v1": "edus.embeddings:build_random_vectors",
-        "SpacyVectors.v1": "core.encoders.token_vectors:build_spacy_vectors",
+        "SpacyVectors.v1": "ml.encoders.token_vectors:build_spacy_vectors",
     },
     "spacy_scorers": {
-        "TopicScorer.v1": "topics.scoring.scorer:make_scorer",
-        "EduScorer.v1": "edus.scorer:make_scorer",
+        "TopicScorer.v1": "training.scoring.topics:make_scorer",
+        "EduScorer.v1": "training.scoring.edus:make_scorer",
     },
     "spacy_readers": {
-        "Corpus.v1": "corpora.reader:make_corpus",
-        "Mixture.v1": "corpora.mixture:make_mixture",
+        "Corpus.v1": "training.corpora.reader:make_corpus",
+        "Mixture.v1": "training.corpora.mixture:make_mixture",
     },
     "spacy_augmenters": {
-        "Stitcher.v1": "topics.training.stitcher:make_stitcher",
-        "Restyler.v1": "topics.training.restyler:make_restyler",
+        "Stitcher.v1": "training.augmenters.stitcher:make_stitcher",
+        "Restyler.v1": "training.augmenters.restyler:make_restyler",
     },
-    "spacy_loggers": {"Logger.v1": "core.logger:make_logger"},
-    "spacy_span_getters": {"PieceWindows.v1": "core.encoders.piece_spans:make_piece_windows"},
+    "spacy_loggers": {"Logger.v1": "training.logger:make_logger"},
+    "spacy_span_getters": {"PieceWindows.v1": "ml.encoders.piece_spans:make_piece_windows"},
 }
 CHUNKERS = ["bm25s", "chonkie", "semchunk"]  # for the retrieval benchmark
-DOCUMENTS = ["lxml>=6", "mammoth>=1.11", "pypdfium2>=5"]
+DOCUMENTS = [
+    "firecrawl-anydoc>=0.2.5,<0.3",
+    "lxml>=6",
+    "mammoth>=1.11",
+    "pypdfium2>=5",
+    "selectolax>=1",
+]
 FREQUENCIES = "wordfreq>=3.1"
 
 setup(
@@ -67,7 +73,8 @@ setup(
         "huggingface-hub>=0.23.2",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4",
-        "numpy>=1.26",
+        "numpy>=2",
+        "py3langid>=0.3",
         "pyyaml>=6",
         "regex",
         "safetensors>=0.4.3",
@@ -88,6 +95,7 @@ setup(
         "langchain": ["langchain-text-splitters>=0.3"],
         "llamaindex": ["llama-index-core>=0.12"],
         "ray": ["ray[data]>=2.50"],
+        "titler": ["openai>=1.40"],
         "recipes": [FREQUENCIES],
         "benchmarks": [
             *CHUNKERS,
@@ -107,6 +115,7 @@ setup(
             "llama-index-core",
             "matplotlib",
             "mypy",
+            "openai",
             "playwright",
             "pytest",
             "ray[data]",

@@ -15,10 +15,10 @@ from spacy.vocab import Vocab
 from thinc.api import fix_random_seed
 
 from spacy_cats.cli.init_config import init_config
-from spacy_cats.core.formats.docbins import read_docs, write_docs
-from spacy_cats.core.formats.output import whole_or_nothing
-from spacy_cats.core.groups import SEGMENTS
-from spacy_cats.corpora.evaluation import Protocol, references
+from spacy_cats.files.docbins import read_docs, write_docs
+from spacy_cats.files.writing import whole_or_nothing
+from spacy_cats.groups import SEGMENTS
+from spacy_cats.training.scoring.evaluation import Protocol, references
 
 PIPE = "text_segmenter"
 ONE_PASS, CHECKPOINT_EVERY = 3000, 500  # steps

@@ -8,15 +8,15 @@ from cats_runs import PIPE, Checkpoint
 from compare_topics import gold_docs
 from spacy.language import Language
 
-from spacy_cats.core.layers.parts import get_part
-from spacy_cats.core.pipe import batches
-from spacy_cats.core.words import Passages
-from spacy_cats.corpora.evaluation import Protocol
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.ml.parts import get_part
+from spacy_cats.pipeline.pipe import batches
+from spacy_cats.text.words import Passages
 from spacy_cats.topics.gold import read_gold
-from spacy_cats.topics.models.snippet_models import Batch, Regime
-from spacy_cats.topics.models.snippets import corrupt, slide
-from spacy_cats.topics.scoring import metrics
+from spacy_cats.topics.snippets.model import Batch, Regime
+from spacy_cats.topics.snippets.windows import corrupt, slide
+from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.scoring import metrics
+from spacy_cats.training.scoring.evaluation import Protocol
 
 THRESHOLDS = np.arange(5, 75, 5) / 100
 

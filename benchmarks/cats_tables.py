@@ -19,7 +19,7 @@ from significance import seeds_p_value
 from spacy.language import Language
 
 from spacy_cats.cli.align_vectors import align_vectors
-from spacy_cats.topics.scoring import metrics
+from spacy_cats.training.scoring import metrics
 
 TEST_SETS = ("wiki727k-dev", "wiki50", "choi", "cities", "elements")
 SEED_SETS = ("wiki727k-dev", "choi")

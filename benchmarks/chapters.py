@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 
 import spacy_cats
 from spacy_cats.cli.pipelines import add_missing, load_pipeline
-from spacy_cats.corpora.inputs import CorpusReader
-from spacy_cats.topics.scoring import metrics
+from spacy_cats.training.corpora.inputs import CorpusReader
+from spacy_cats.training.scoring import metrics
 
 WORDS_PER_SECOND = 150 / 60
 

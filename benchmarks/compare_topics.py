@@ -20,11 +20,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_cats.cli.pipelines import add_missing, load_pipeline, own_pipes
-from spacy_cats.corpora.evaluation import Protocol, Trial, references
-from spacy_cats.corpora.inputs import read_corpus
 from spacy_cats.topics.gold import read_gold
-from spacy_cats.topics.scoring import metrics
-from spacy_cats.topics.scoring.scorer import segmentations
+from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.scoring import metrics
+from spacy_cats.training.scoring.evaluation import Protocol, Trial, references
+from spacy_cats.training.scoring.topics import segmentations
 
 Corpus = Callable[[Language], Iterable[Doc]]
 System = Callable[[Corpus, Protocol], tuple[list[np.ndarray], list[np.ndarray]]]

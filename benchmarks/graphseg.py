@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from wordfreq import word_frequency
 
-from spacy_cats.topics.scoring import metrics
+from spacy_cats.training.scoring import metrics
 
 RAREST = 1e-8  # the frequency of a word that the table lacks
 PERCENTILES = (40, 50, 55, 60, 65, 70, 75, 80, 84, 87, 90, 92, 94, 96, 98, 99)  # thresholds to try

@@ -14,9 +14,9 @@ import typer
 from compare_topics import gold_docs
 from spacy.language import Language
 
-from spacy_cats.corpora.evaluation import Protocol
-from spacy_cats.corpora.inputs import CorpusReader
-from spacy_cats.topics.scoring import metrics
+from spacy_cats.training.corpora.inputs import CorpusReader
+from spacy_cats.training.scoring import metrics
+from spacy_cats.training.scoring.evaluation import Protocol
 
 TUNE_EVERY = 10
 

@@ -11,7 +11,7 @@ import typer
 from spacy.language import Language
 
 from spacy_cats.cli.pipelines import add_missing, load_pipeline
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.training.corpora.inputs import read_corpus
 
 # Wikipedia also has list items and debris, after which a space shows no join at all.
 COMPLETE = re.compile(r"""["“]?[A-Z0-9].*[.!?]["”)]*""")

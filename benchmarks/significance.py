@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import ttest_ind
 
-from spacy_cats.topics.scoring import metrics
+from spacy_cats.training.scoring import metrics
 
 N_SHUFFLES = 10_000
 

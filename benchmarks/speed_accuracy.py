@@ -14,8 +14,8 @@ def read_gold(task: str, corpus: Path, limit: int, spread: bool = True) -> tuple
     """`limit` documents, spread over the corpus or else its first, and their texts."""
     import spacy
 
-    from spacy_cats.corpora.evaluation import Protocol, references
-    from spacy_cats.corpora.inputs import read_corpus
+    from spacy_cats.training.corpora.inputs import read_corpus
+    from spacy_cats.training.scoring.evaluation import Protocol, references
 
     found = references(read_corpus(corpus, spacy.blank("en")), Protocol(), task, task)
     docs = list(islice(found, None if spread else limit))
@@ -28,9 +28,9 @@ def accuracy(task: str, golds: list, cuts: list[list[int]]) -> float:
     import numpy as np
     from spacy.training import Example
 
-    from spacy_cats.core.groups import partition
-    from spacy_cats.edus.scorer import score_spans
-    from spacy_cats.topics.scoring.scorer import score_segments
+    from spacy_cats.groups import partition
+    from spacy_cats.training.scoring.edus import score_spans
+    from spacy_cats.training.scoring.topics import score_segments
 
     examples = [Example(gold.copy(), gold) for gold in golds]
     for example, offsets in zip(examples, cuts, strict=True):

@@ -17,15 +17,15 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vectors import Vectors
 
+from spacy_cats import groups
 from spacy_cats.cli.init_config import init_config
-from spacy_cats.core import groups
-from spacy_cats.core.encoders.pieces import principal_components
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.formats.docbins import write_docs
-from spacy_cats.core.formats.output import whole_or_nothing
-from spacy_cats.corpora.evaluation import Protocol, Trial
-from spacy_cats.corpora.inputs import read_corpus
-from spacy_cats.edus.scorer import score_spans
+from spacy_cats.errors import CatsError
+from spacy_cats.files.docbins import write_docs
+from spacy_cats.files.writing import whole_or_nothing
+from spacy_cats.ml.encoders.pieces import principal_components
+from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.scoring.edus import score_spans
+from spacy_cats.training.scoring.evaluation import Protocol, Trial
 
 # "split" is the plain text with the sentences of spaCy's sentencizer.
 Setting = Literal["plain", "treebank", "split"]

@@ -3,25 +3,25 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .core import extensions as _extensions
+from . import extensions as _extensions
 
 if TYPE_CHECKING:
-    from .documents.chaptering import chapters
-    from .documents.chunking.chunks import chunk
-    from .documents.outline.sections import outline
-    from .documents.reading.read import read
-    from .documents.viewer.page import render
+    from .chunks.chunks import chunk
+    from .outlines.chapters import chapters
+    from .outlines.sections import outline
+    from .readers.read import read
     from .topics.segments import resegment
+    from .viewer.page import render
 
 __all__ = ["chapters", "chunk", "outline", "read", "render", "resegment"]
 
 # spaCy imports this package in every process, so the functions load on first use.
 _MODULES = {
-    "chapters": "documents.chaptering",
-    "chunk": "documents.chunking.chunks",
-    "outline": "documents.outline.sections",
-    "read": "documents.reading.read",
-    "render": "documents.viewer.page",
+    "chapters": "outlines.chapters",
+    "chunk": "chunks.chunks",
+    "outline": "outlines.sections",
+    "read": "readers.read",
+    "render": "viewer.page",
     "resegment": "topics.segments",
 }
 

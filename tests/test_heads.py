@@ -3,9 +3,9 @@
 import pytest
 import spacy
 
-from spacy_cats.core.encoders.frozen import FrozenEncoder, is_frozen
-from spacy_cats.core.encoders.hub import REVISIONS
-from spacy_cats.core.layers.parts import get_part
+from spacy_cats.ml.encoders.frozen import FrozenEncoder, is_frozen
+from spacy_cats.ml.encoders.hub import REVISIONS
+from spacy_cats.ml.parts import get_part
 
 GERMAN = [
     "Die Zwiebeln werden in Öl angebraten, bis sie weich sind. Danach kommen Knoblauch und "

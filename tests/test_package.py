@@ -15,22 +15,30 @@ PAGES = [
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     if "```python" in path.read_text("utf-8")
 ]
-LAYERS = {
-    "core": 0,
-    "topics": 1,
-    "edus": 1,
-    "documents": 2,
-    "corpora": 2,
-    "cli": 3,
-    "integrations": 3,
-}
+# A room imports only from those on the lines above its own.
+ROOMS = """
+    errors
+    groups files
+    text extensions
+    ml
+    pipeline
+    edus
+    topics trees
+    readers titles exports
+    training outlines chunks
+    viewer
+    batches
+    cli integrations
+"""
+LAYERS = {room: i for i, line in enumerate(ROOMS.splitlines()) for room in line.split()}
 
 
 def imports(root, path):
     package = ".".join(path.relative_to(root).parent.parts)
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
-            yield resolve_name("." * node.level + (node.module or ""), package)
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
 
@@ -57,7 +65,7 @@ def test_other_spacy_users_import_no_model_code():
     code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.rpartition(".")[2] for name in loaded if "spacy_cats." in name} == {
-        "core",
+        "training",
         "errors",
         "extensions",
         "groups",

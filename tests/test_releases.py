@@ -18,10 +18,10 @@ PARAMETERS = {
     "chapters": "doc n min_duration spans_key titler",
     "outline": "doc titler spans_key",
     "render": "doc title",
-    "documents.chunking.Chunk": """text start_char end_char size headings segments context start end
+    "chunks.chunks.Chunk": """text start_char end_char size headings segments context start end
         speakers pages""",
-    "documents.chaptering.Chapter": "start end title text",
-    "documents.outline.sections.Section": """title level children start_char end_char start end
+    "outlines.chapters.Chapter": "start end title text",
+    "outlines.sections.Section": """title level children start_char end_char start end
         stated""",
     "integrations.langchain.CatsTextSplitter": """chunk_size chunk_overlap min_size format nlp
         add_start_index strip_whitespace context""",

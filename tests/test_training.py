@@ -13,11 +13,11 @@ from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from thinc.api import Adam, fix_random_seed
 
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.layers.parts import get_part
-from spacy_cats.core.layers.torch_layer import shim_of
-from spacy_cats.corpora.reader import make_corpus
-from spacy_cats.topics.models.snippet_models import Regime
+from spacy_cats.errors import CatsError
+from spacy_cats.ml.parts import get_part
+from spacy_cats.ml.torch_layer import shim_of
+from spacy_cats.topics.snippets.model import Regime
+from spacy_cats.training.corpora.reader import make_corpus
 
 ROOT = Path(__file__).parent.parent
 SMALL = {"depth": 1, "n_heads": 2, "hidden_width": 32, "dropout": 0.0, "pre_norm": True}

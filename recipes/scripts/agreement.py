@@ -8,8 +8,8 @@ import typer
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_cats.core.words import Words
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.text.words import Words
+from spacy_cats.training.corpora.inputs import read_corpus
 
 N_WORDS = 5000  # of each file, as spaces part them
 

@@ -8,8 +8,8 @@ import spacy
 import typer
 from spacy.tokens import Doc
 
-from spacy_cats.core.formats.docbins import write_docs
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.files.docbins import write_docs
+from spacy_cats.training.corpora.inputs import read_corpus
 
 CONFIG = Path(__file__).parents[1] / "configs/topics_en_v2.cfg"
 DEV_FOLDERS = ("dev-written", "dev-spoken", "dev-wikipedia")

@@ -6,7 +6,7 @@ import spacy
 import typer
 from spacy.util import minibatch
 
-from spacy_cats.core.formats.docbins import write_docs
+from spacy_cats.files.docbins import write_docs
 
 N_LINES = 12  # of each document
 

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from spacy_cats.core.words import Words
+from spacy_cats.text.words import Words
 
 _ONES = "one two three four five six seven eight nine ten eleven twelve".split()
 NUMBERS = dict(zip(_ONES, range(1, 13), strict=True)) | {

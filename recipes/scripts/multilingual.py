@@ -8,9 +8,9 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from spacy_cats.core.formats.docbins import write_docs
-from spacy_cats.core.groups import partition
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.files.docbins import write_docs
+from spacy_cats.groups import partition
+from spacy_cats.training.corpora.inputs import read_corpus
 
 # Only corpora that a shipped model may learn from.
 NOT_ENGLISH = ["eus.rst.ert", "nld.rst.nldt", "spa.rst.rststb", "spa.rst.sctb", "zho.rst.sctb"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from spacy_cats.core.formats.output import whole_or_nothing
+from spacy_cats.files.writing import whole_or_nothing
 
 
 def unpack(folder: Path, unpacked: Path) -> None:

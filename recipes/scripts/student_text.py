@@ -18,12 +18,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_cats.core.formats.docbins import read_docs, write_docs
-from spacy_cats.core.pipe import batches
-from spacy_cats.core.word_kinds import CLOSER, STOP, word_kinds
-from spacy_cats.core.words import Words
 from spacy_cats.edus.schemes import OUTSIDE
-from spacy_cats.topics.sentences import find_sentences
+from spacy_cats.files.docbins import read_docs, write_docs
+from spacy_cats.pipeline.pipe import batches
+from spacy_cats.text.sentences import find_sentences
+from spacy_cats.text.word_kinds import CLOSER, STOP, word_kinds
+from spacy_cats.text.words import Words
 
 WHOLE, HARD = 0.07, 0.2  # the shares that are kept of all texts, and of the others' words
 RUN_WORDS = 270  # hard sentences are joined into texts of this length

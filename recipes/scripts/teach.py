@@ -12,16 +12,16 @@ from legalese import correct_numbering
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from spacy_cats.core.formats.docbins import read_docs, write_docs
-from spacy_cats.core.layers.torch_layer import shim_of
-from spacy_cats.core.layers.windows import Windowing
-from spacy_cats.core.pipe import batches
-from spacy_cats.core.words import Passages, Words
 from spacy_cats.edus.frozen_encoder import Reading
 from spacy_cats.edus.losses import HINT_STEP
 from spacy_cats.edus.network import N_LABELS
 from spacy_cats.edus.pipe import EduSegmenter, Tagged
 from spacy_cats.edus.schemes import BEGIN
+from spacy_cats.files.docbins import read_docs, write_docs
+from spacy_cats.ml.torch_layer import shim_of
+from spacy_cats.ml.windows import Windowing
+from spacy_cats.pipeline.pipe import batches
+from spacy_cats.text.words import Passages, Words
 
 HINT_WIDTH = 64  # of the heads' states, and again of the encoder's
 WINDOW = Windowing(190, 5)  # less overlap than in use, which saves a sixth of the time

@@ -15,13 +15,13 @@ from spacy.training import Example
 
 import spacy_cats
 from spacy_cats.cli.pipelines import add_missing, load_pipeline
-from spacy_cats.core.formats.corpus_file import CorpusFile
-from spacy_cats.corpora.evaluation import Protocol, Trial
-from spacy_cats.corpora.inputs import read_corpus
-from spacy_cats.topics.corpora import READERS
-from spacy_cats.topics.corpora.article import Article
-from spacy_cats.topics.scoring import metrics
-from spacy_cats.topics.scoring.scorer import segmentations
+from spacy_cats.training.corpora.corpus_file import CorpusFile
+from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.corpora.topics import READERS
+from spacy_cats.training.corpora.topics.article import Article
+from spacy_cats.training.scoring import metrics
+from spacy_cats.training.scoring.evaluation import Protocol, Trial
+from spacy_cats.training.scoring.topics import segmentations
 
 KEY = "segments"
 # A folder, how its texts are laid out, the level, and whether each source gets a row.

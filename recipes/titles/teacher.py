@@ -7,7 +7,7 @@ A phrase is a noun with the words that describe it, or two of those joined by a 
 import numpy as np
 from spacy.tokens import Doc, Token
 
-from spacy_cats.documents.outline.titling.networks import END, LINK, NAME, START
+from spacy_cats.titles.networks import END, LINK, NAME, START
 
 NOUNS = ("NOUN", "PROPN")
 JOINS = {"of", "in", "for", "on", "with", "to", "from", "about", "against", "vs", "vs.", "versus"}

@@ -15,12 +15,12 @@ from learning import Projected, fit
 from spacy.language import Language
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from spacy_cats.core.words import Words
-from spacy_cats.documents.outline.titling.evidence import gather
-from spacy_cats.documents.outline.titling.forms import WORD, key, stem
-from spacy_cats.documents.outline.titling.model import TitleModel
-from spacy_cats.documents.outline.titling.networks import WIDTH, Evidence, TitleNetworks
-from spacy_cats.documents.outline.titling.phrases import LONGEST, Text
+from spacy_cats.text.words import Words
+from spacy_cats.titles.evidence import gather
+from spacy_cats.titles.forms import WORD, key, stem
+from spacy_cats.titles.model import TitleModel
+from spacy_cats.titles.networks import WIDTH, Evidence, TitleNetworks
+from spacy_cats.titles.phrases import LONGEST, Text
 
 # Titles that name a section's role, which its words seldom do.
 STOCK = """Introduction, Conclusion, Summary, Abstract, Background, Overview, Motivation, Rationale,

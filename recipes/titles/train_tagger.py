@@ -15,9 +15,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from teacher import labels
 
-from spacy_cats.core.words import Words
-from spacy_cats.documents.outline.titling.forms import key, read_forms
-from spacy_cats.documents.outline.titling.networks import LINK, Tagger
+from spacy_cats.text.words import Words
+from spacy_cats.titles.forms import key, read_forms
+from spacy_cats.titles.networks import LINK, Tagger
 
 N_WORDS = 30_000
 PARSED = 110_000  # words of each source, and twice that of a spoken one

@@ -15,8 +15,8 @@ import wordfreq
 from safetensors.torch import save_file
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
-from spacy_cats.core.encoders.hub import load_encoder, load_tokenizer
-from spacy_cats.core.encoders.run_pieces import UNSPACED, WORD_START
+from spacy_cats.ml.encoders.hub import load_encoder, load_tokenizer
+from spacy_cats.ml.encoders.run_pieces import UNSPACED, WORD_START
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"  # whose pieces `en` has

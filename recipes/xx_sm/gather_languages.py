@@ -7,10 +7,10 @@ from pathlib import Path
 import spacy
 import typer
 
-from spacy_cats.core.formats.docbins import write_docs
-from spacy_cats.corpora.inputs import read_corpus
-from spacy_cats.topics.training.rebuild import take_apart
-from spacy_cats.topics.training.stitcher import Stitcher
+from spacy_cats.files.docbins import write_docs
+from spacy_cats.training.augmenters.stitcher import Stitcher
+from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.rebuild import take_apart
 
 N_DEV_DOCUMENTS = 20  # of each language
 N_STITCHED = 2500  # articles of a language, at most, whose passages are stitched

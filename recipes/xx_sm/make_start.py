@@ -14,15 +14,15 @@ from thinc.api import Model, fix_random_seed
 from torch import Tensor
 from translation import Article, Pairs, Translator, fit
 
-from spacy_cats.core.encoders.pieces import Pieces
-from spacy_cats.core.encoders.run_pieces import WORD_START
-from spacy_cats.core.layers.parts import get_part
-from spacy_cats.core.layers.torch_layer import shim_of
-from spacy_cats.core.weights import folders, storage
-from spacy_cats.core.words import Passages
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.ml.encoders.pieces import Pieces
+from spacy_cats.ml.encoders.run_pieces import WORD_START
+from spacy_cats.ml.parts import get_part
+from spacy_cats.ml.torch_layer import shim_of
+from spacy_cats.pipeline import folders, storage
+from spacy_cats.text.words import Passages
+from spacy_cats.topics.encoders.networks import StaticSentences
 from spacy_cats.topics.gold import read_gold
-from spacy_cats.topics.networks.sentences import StaticSentences
+from spacy_cats.training.corpora.inputs import read_corpus
 
 CONFIG = Path(__file__).parents[1] / "configs/topics_xx_sm.cfg"
 COMMON = 2e-3  # a piece with this share of some language's text gets half the weight

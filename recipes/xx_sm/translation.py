@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spacy_cats.topics.training.losses import neighbour_loss
+from spacy_cats.topics.losses import neighbour_loss
 
 N_PAIRS = 1024  # English pieces in a step
 N_SENTENCES = 1000  # of one other language in a step

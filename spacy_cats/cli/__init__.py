@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ..core.errors import CatsError
+from ..errors import CatsError
 from .align_vectors import align_vectors
 from .calibrate import calibrate
 from .convert import convert

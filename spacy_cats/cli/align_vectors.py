@@ -6,11 +6,11 @@ import numpy as np
 import typer
 from spacy.language import Language
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..core.formats.corpus_file import CorpusFile
-from ..core.formats.output import whole_or_nothing
+from .. import groups
+from ..errors import CatsError
+from ..files.writing import whole_or_nothing
 from ..topics.encoders.alignment import procrustes, translation_ranks
+from ..training.corpora.corpus_file import CorpusFile
 from .options import Encoding, blank_pipeline, keep_inputs, report
 from .pipelines import check_replaceable, load_pipeline, own_pipes
 

@@ -4,9 +4,9 @@ from typing import Annotated
 import spacy
 import typer
 
-from ..core.errors import CatsError
-from ..core.formats.output import whole_or_nothing
-from ..corpora.inputs import read_corpus
+from ..errors import CatsError
+from ..files.writing import whole_or_nothing
+from ..training.corpora.inputs import read_corpus
 from .options import Lang, Paragraphs, RawText, keep_inputs, report
 from .pipelines import (
     MODEL_HELP,
@@ -31,7 +31,7 @@ def calibrate(
     lang: Lang = "en",
 ) -> None:
     """Choose each pipe's threshold on dev data, and store it in the pipeline."""
-    from ..corpora.evaluation import Protocol, Trial
+    from ..training.scoring.evaluation import Protocol, Trial
 
     model, folder = str(pipeline), Path(pipeline)
     nlp = load_pipeline(model, lang)
@@ -57,7 +57,7 @@ def calibrate(
             nlp.to_disk(scratch)
         return
     # In place, only these files change, so whatever else the folder holds stays.
-    from ..core.weights.folders import write_folder
+    from ..pipeline.folders import write_folder
 
     for name in names:
         write_folder(folder / name, own_pipes(nlp)[name].files())

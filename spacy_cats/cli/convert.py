@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..core.formats.docbins import write_docs
-from ..corpora.inputs import FORMATS, CorpusReader, holds_docbins
+from .. import groups
+from ..errors import CatsError
+from ..files.docbins import write_docs
+from ..training.corpora.inputs import FORMATS, CorpusReader, holds_docbins
 from .options import Encoding, Lang, blank_pipeline, keep_inputs, pattern, report
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ..core import groups
-from ..core.formats.output import whole_or_nothing
-from ..corpora.inputs import read_corpus
+from .. import groups
+from ..files.writing import whole_or_nothing
+from ..training.corpora.inputs import read_corpus
 from .options import (
     Lang,
     Paragraphs,
@@ -53,7 +53,7 @@ def evaluate(
     use_sentences: UseSentences = False,
 ) -> None:
     """Score each pipe for which the corpus has gold spans."""
-    from ..corpora.evaluation import Protocol, Trial
+    from ..training.scoring.evaluation import Protocol, Trial
 
     keep_inputs([corpus], output)
     grouping = pattern(group_by, "--group-by")

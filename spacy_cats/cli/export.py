@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..core.errors import CatsError
+from ..errors import CatsError
 from .options import SavedPipeline, report
 from .pipelines import load_pipeline, own_pipes
 
@@ -22,7 +22,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a pipe as a shipped model: compact safetensors, a manifest and a card."""
-    from ..core.weights import folders
+    from ..pipeline import folders
 
     borrow, place = borrow and borrow.resolve(), output.resolve()
     if borrow and (borrow.parent != place.parent or borrow == place):

@@ -7,8 +7,8 @@ import typer
 from spacy.util import CONFIG_SECTION_ORDER
 from thinc.api import Config
 
-from ..core.errors import CatsError
-from ..core.formats.output import whole_or_nothing
+from ..errors import CatsError
+from ..files.writing import whole_or_nothing
 from .options import report
 
 # A config with this section holds only what differs from the one that the section names.

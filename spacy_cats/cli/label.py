@@ -3,11 +3,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..core.formats.corpus_file import CorpusFile
-from ..core.formats.output import whole_or_nothing
-from ..edus.corpora import disrpt, disrpt_writer, rst
+from .. import groups
+from ..errors import CatsError
+from ..files.writing import whole_or_nothing
+from ..training.corpora.corpus_file import CorpusFile
+from ..training.corpora.discourse import disrpt, disrpt_writer, rst
 from .options import (
     Encoding,
     Lang,

@@ -10,7 +10,7 @@ import spacy
 import typer
 from spacy.language import Language
 
-from ..core.errors import CatsError
+from ..errors import CatsError
 
 Lang = Annotated[str, typer.Option(help="spaCy's code for the language; xx if it has none.")]
 Encoding = Annotated[

@@ -7,9 +7,9 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..core.weights.shipped import NAMES, shipped_folder
+from .. import groups
+from ..errors import CatsError
+from ..pipeline.shipped import NAMES, shipped_folder
 from .options import blank_pipeline
 
 TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES)

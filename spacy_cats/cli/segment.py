@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import typer
 from tqdm import tqdm
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..documents.chunking.chunks import check_limits
-from ..documents.outline.chapter_formats import WRITERS
-from ..documents.reading import formats
+from .. import groups
+from ..chunks.chunks import check_limits
+from ..errors import CatsError
+from ..outlines.chapter_formats import WRITERS
+from ..readers import formats
 from .options import Encoding, Lang, report
 from .pipelines import MODEL_HELP
 from .segment_inputs import STDIN, check_output, jobs

@@ -10,11 +10,11 @@ from typing import IO, Any
 
 from smart_open.compression import compression_wrapper
 
-from ..core.errors import CatsError
-from ..core.formats.files import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
-from ..core.formats.output import is_stream
-from ..documents.reading.read import MAX_BYTES
-from ..documents.records import SUFFIXES, read_records
+from ..batches.records import SUFFIXES, read_records
+from ..errors import CatsError
+from ..files.reading import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
+from ..files.writing import is_stream
+from ..readers.source import MAX_BYTES
 from .options import report
 
 STDIN = "-"

@@ -11,9 +11,9 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..core.errors import CatsError
-from ..core.formats.docbins import write_docs
-from ..core.formats.output import is_stream, whole_or_nothing
+from ..errors import CatsError
+from ..files.docbins import write_docs
+from ..files.writing import is_stream, whole_or_nothing
 from .options import file_name, printable
 
 # The formats that hold one document a file, with its suffix.

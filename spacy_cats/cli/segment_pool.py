@@ -12,7 +12,7 @@ from functools import cache
 from multiprocessing.connection import wait
 from typing import Any
 
-from ..core.errors import CatsError
+from ..errors import CatsError
 from .segment_inputs import Job
 from .segment_worker import Result, Settings, Worker
 

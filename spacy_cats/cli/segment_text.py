@@ -2,12 +2,12 @@
 
 from spacy.tokens import Doc
 
-from ..core import groups
-from ..core.formats.files import LINE_END
-from ..documents.chunking.chunks import Chunk
-from ..documents.chunking.labels import SEPARATOR
-from ..documents.outline.times import clock, times_at
-from ..documents.outline.titles import Titles
+from .. import groups
+from ..chunks.chunks import Chunk
+from ..chunks.labels import SEPARATOR
+from ..files.reading import LINE_END
+from ..text.times import clock, times_at
+from ..titles.titles import Titles
 from .options import printable
 
 

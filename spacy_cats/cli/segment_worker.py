@@ -8,20 +8,20 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..core.formats.files import format_suffix
-from ..documents.chaptering import chapters
-from ..documents.chunking.chunks import chunk
-from ..documents.outline.chapter_formats import WRITERS, youtube_chapters
-from ..documents.outline.section_formats import to_markdown, to_outline
-from ..documents.outline.sections import outline
-from ..documents.reading import layout
-from ..documents.reading.formats import SUFFIXES
-from ..documents.reading.read import read
-from ..documents.records import json_line, results_of
-from ..documents.viewer.page import render
-from ..edus.corpora.rst import as_rs3, edu_lines
+from .. import groups
+from ..batches.records import json_line, results_of
+from ..chunks.chunks import chunk
+from ..errors import CatsError
+from ..files.reading import format_suffix
+from ..outlines.chapter_formats import WRITERS, youtube_chapters
+from ..outlines.chapters import chapters
+from ..outlines.section_formats import to_markdown, to_outline
+from ..outlines.sections import outline
+from ..readers.formats import SUFFIXES
+from ..readers.read import read
+from ..text import layout
+from ..training.corpora.discourse.rst import as_rs3, edu_lines
+from ..viewer.page import render
 from .pipelines import add_missing, load_pipeline, own_pipes
 from .segment_inputs import Job
 from .segment_outputs import as_docbin
@@ -77,7 +77,7 @@ class Worker:
         topics.cuts = replace(topics.cuts, **{key: n for key, n in counts.items() if n is not None})
         self.size: Any = len
         if settings.tokenizer:
-            from ..core.encoders.hub import load_tokenizer
+            from ..ml.encoders.hub import load_tokenizer
 
             self.size = load_tokenizer(settings.tokenizer)
         self.nlp("Load the models.")  # so that a missing one stops the run, not each file

@@ -7,11 +7,11 @@ from typing import Any
 
 from thinc.api import Model
 
-from ..core.encoders.frozen import is_frozen
-from ..core.layers.parts import find_part, is_ours
-from ..core.layers.torch_layer import run_module
-from ..core.layers.windows import Window, Windowing
-from ..core.words import Passages
+from ..ml.encoders.frozen import is_frozen
+from ..ml.parts import find_part, is_ours
+from ..ml.torch_layer import run_module
+from ..ml.windows import Window, Windowing
+from ..text.words import Passages
 from .frozen_encoder import Stretches, frozen_stretches
 from .model import lay_out, spellings
 

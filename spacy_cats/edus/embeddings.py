@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..core.encoders.hub import load_encoder
-from ..core.encoders.pieces import Pieces, principal_components
-from ..core.encoders.token_vectors import WordVectors
-from ..core.errors import check_shares, check_sizes
-from ..core.layers.parts import get_part
-from ..core.layers.torch_layer import TorchShim, run_module, shim_of
-from ..core.words import Passages
+from ..errors import check_shares, check_sizes
+from ..ml.encoders.hub import load_encoder
+from ..ml.encoders.pieces import Pieces, principal_components
+from ..ml.encoders.token_vectors import WordVectors
+from ..ml.parts import get_part
+from ..ml.torch_layer import TorchShim, run_module, shim_of
+from ..text.words import Passages
 from .network import BagEmbedding
 
 

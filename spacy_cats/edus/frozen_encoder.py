@@ -9,11 +9,11 @@ import regex
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..core.encoders.frozen import FrozenEncoder
-from ..core.encoders.hub import Encoder
-from ..core.layers.parts import get_part
-from ..core.layers.windows import Windowing
-from ..core.words import Passages
+from ..ml.encoders.frozen import FrozenEncoder
+from ..ml.encoders.hub import Encoder
+from ..ml.parts import get_part
+from ..ml.windows import Windowing
+from ..text.words import Passages
 
 # Gives the vectors from one word to another, counted through all passages.
 Stretches = Callable[[int, int], Any]

@@ -10,14 +10,14 @@ from spacy.strings import StringStore
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
-from ..core.encoders.frozen import is_frozen
-from ..core.encoders.token_vectors import over_words
-from ..core.errors import check_shares, check_sizes
-from ..core.layers.parts import get_part
-from ..core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
-from ..core.layers.windows import Window, Windowing
-from ..core.type_cache import TypeCache
-from ..core.words import Passages
+from ..errors import check_shares, check_sizes
+from ..ml.encoders.frozen import is_frozen
+from ..ml.encoders.token_vectors import over_words
+from ..ml.parts import get_part
+from ..ml.torch_layer import TorchShim, run_on_encoder, shim_of
+from ..ml.windows import Window, Windowing
+from ..text.type_cache import TypeCache
+from ..text.words import Passages
 from .network import N_CHARS, Tagger
 
 _EDGE = 6  # characters read at each end of a word

@@ -5,10 +5,10 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from ..core.layers.dropout import FastDropout
-from ..core.layers.recurrent import BiLSTM
-from ..core.layers.threads import one_core, side_by_side
-from ..core.layers.windows import Window, batches_by_length
+from ..ml.dropout import FastDropout
+from ..ml.recurrent import BiLSTM
+from ..ml.threads import one_core, side_by_side
+from ..ml.windows import Window, batches_by_length
 
 N_LABELS = 3
 N_CHARS = 512  # code points are folded into this many rows; 0 pads

@@ -11,14 +11,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import to_numpy
 
-from ..core import groups
-from ..core.errors import CatsError
-from ..core.layers.parts import is_ours
-from ..core.layers.threads import one_core
-from ..core.layers.torch_layer import loss_gradient
-from ..core.lines import line_starts
-from ..core.pipe import SpanPipe
-from ..core.words import Passages, Words
+from .. import groups
+from ..errors import CatsError
+from ..ml.parts import is_ours
+from ..ml.threads import one_core
+from ..ml.torch_layer import loss_gradient
+from ..pipeline.pipe import SpanPipe
+from ..text.lines import line_starts
+from ..text.words import Passages, Words
 from .blocks import predict_in_blocks
 from .losses import HINT_STEP, tagging_loss
 from .network import N_LABELS

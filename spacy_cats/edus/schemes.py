@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..core import groups
-from ..core.words import Words
+from .. import groups
+from ..text.words import Words
 
 OUTSIDE, BEGIN, INSIDE = 0, 1, 2
 

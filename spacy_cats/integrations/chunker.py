@@ -10,11 +10,11 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from ..core import groups
-from ..documents.chunking.chunks import Chunk, chunks_of
-from ..documents.chunking.measures import as_measure
-from ..documents.chunking.source import Source
-from ..documents.reading.read import read
+from .. import groups
+from ..chunks.chunks import Chunk, chunks_of
+from ..chunks.measures import as_measure
+from ..chunks.source import Source
+from ..readers.read import read
 
 _PROBES = [
     "Bread needs flour, water and time. Knead the dough well.\n\nJupiter's moons were seen in "

@@ -8,8 +8,8 @@ from langchain_core.documents import Document
 from langchain_text_splitters import TextSplitter
 from spacy.language import Language
 
-from ..documents.chunking.chunks import Chunk, check_limits
-from ..documents.chunking.labels import SEPARATOR
+from ..chunks.chunks import Chunk, check_limits
+from ..chunks.labels import SEPARATOR
 from .chunker import chunk_text
 
 

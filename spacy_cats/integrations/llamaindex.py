@@ -9,9 +9,9 @@ from llama_index.core.node_parser import NodeParser
 from llama_index.core.node_parser.node_utils import build_nodes_from_splits
 from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode
 
-from ..core.errors import CatsError
-from ..documents.chunking.labels import SEPARATOR
-from ..documents.chunking.measures import as_measure
+from ..chunks.labels import SEPARATOR
+from ..chunks.measures import as_measure
+from ..errors import CatsError
 from .chunker import chunk_text, fingerprint
 
 _USUAL_NAMES = {"chunk_size": "max_size", "chunk_overlap": "overlap"}

@@ -13,11 +13,11 @@ from pyarrow.fs import FileSelector, FileSystem
 from ray.data.datasource import BlockBasedFileDatasink
 from spacy.language import Language
 
-from ..core import groups
-from ..core.errors import CatsError, check_sizes
-from ..core.formats.files import format_suffix
-from ..documents.reading.read import read
-from ..documents.records import SUFFIXES, Record, as_record, json_line, read_records, results_of
+from .. import groups
+from ..batches.records import SUFFIXES, Record, as_record, json_line, read_records, results_of
+from ..errors import CatsError, check_sizes
+from ..files.reading import format_suffix
+from ..readers.read import read
 from .chunker import default_pipeline
 
 _BATCH_RECORDS = 128

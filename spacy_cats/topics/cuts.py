@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..core.errors import CatsError, check_shares, check_sizes
+from ..errors import CatsError, check_shares, check_sizes
 
 # The model's scores stay this far from 0 and 1, which mark stated structure.
 EPSILON = 1e-6

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..core.words import Words
-from .models.snippets import NO_BREAK, PARAGRAPH_BREAK, UNKNOWN
-from .sentences import SentenceSource, find_sentences
+from ..text.sentences import SentenceSource, find_sentences
+from ..text.words import Words
+from .snippets.windows import NO_BREAK, PARAGRAPH_BREAK, UNKNOWN
 
 
 class Gold(NamedTuple):

@@ -12,22 +12,22 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
-from ..core import groups
-from ..core.layers.parts import find_part, get_part
-from ..core.logger import coherence_key, coherence_keys
-from ..core.pipe import SpanPipe
-from ..core.words import Passages, Words
+from .. import groups
+from ..ml.parts import find_part, get_part
+from ..pipeline.pipe import SpanPipe
+from ..text.sentences import BLANK_LINE, SentenceSource, find_sentences, gaps_before
+from ..text.words import Passages, Words
+from ..training.logger import coherence_key, coherence_keys
+from . import imitation
 from .cuts import CutSettings
+from .document.learning import DocumentSteps
+from .document.model import DocumentRegime
 from .gold import read_gold
-from .models import imitation
-from .models.document_model import DocumentRegime
-from .models.regime import Scores, Steps, Text
-from .models.snippet_models import Regime
+from .model import Scores, Steps, Text
 from .segments import store_scores
-from .sentences import BLANK_LINE, SentenceSource, find_sentences, gaps_before
+from .snippets.learning import SnippetSteps
+from .snippets.model import Regime
 from .structure import apply_structure, heading_chances, is_readable
-from .training.document_steps import DocumentSteps
-from .training.snippet_steps import SnippetSteps
 
 
 class Scored(NamedTuple):

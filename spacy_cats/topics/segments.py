@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..core import groups
+from .. import groups
 from .cuts import CutSettings, choose_at_level
 
 
@@ -67,9 +67,3 @@ def resegment(
     attrs = sentences.attrs
     cuts = choose_at_level(attrs.get("scores", ()), attrs.get("main_scores"), settings)
     return groups.partition(doc, (sentences[i].start for i in cuts), groups.SEGMENT)
-
-
-def found_headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Span]:
-    """The sentences that the model took for headings. Stated headings are not among them."""
-    sentences = groups.scored_sentences(doc, spans_key)
-    return [sentences[i] for i in sentences.attrs.get("headings", ())]

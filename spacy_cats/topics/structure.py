@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core import groups
-from ..core.word_kinds import COMMA, DIGIT, word_kinds
-from ..core.words import Words
+from .. import groups
+from ..text.sentences import MAX_HEADING_WORDS, SPACE
+from ..text.word_kinds import COMMA, DIGIT, word_kinds
+from ..text.words import Words
 from .cuts import EPSILON
-from .models.regime import Scores, Text
-from .sentences import MAX_HEADING_WORDS, SPACE
+from .model import Scores, Text
 
 _SURE = 0.5  # that a line is a heading
 _LONGEST_LABEL = 7  # words. A longer line that ends in a colon is a sentence

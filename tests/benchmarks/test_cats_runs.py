@@ -4,9 +4,9 @@ import spacy
 from cats_runs import PIPE, Runs
 from cats_scoring import ScoredSet
 
-from spacy_cats.core.formats.docbins import read_docs, write_docs
-from spacy_cats.corpora.evaluation import Protocol, Trial
-from spacy_cats.topics.corpora.article import Article, Section
+from spacy_cats.files.docbins import read_docs, write_docs
+from spacy_cats.training.corpora.topics.article import Article, Section
+from spacy_cats.training.scoring.evaluation import Protocol, Trial
 
 
 def test_a_run_learns_main_sections_is_kept_and_scores_as_evaluate_does(tmp_path, capsys):

@@ -3,9 +3,9 @@ import pytest
 import spacy
 
 from spacy_cats.cli.align_vectors import read_pairs
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.formats.corpus_file import CorpusFile
+from spacy_cats.errors import CatsError
 from spacy_cats.topics.encoders.alignment import translation_ranks
+from spacy_cats.training.corpora.corpus_file import CorpusFile
 
 N_WORDS, WIDTH = 40, 8
 PAIRS = "".join(f"word{i}\twort{i}\n" for i in range(N_WORDS))

@@ -7,11 +7,11 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.formats.docbins import read_docs
-from spacy_cats.core.weights import shipped
-from spacy_cats.corpora.evaluation import Protocol, Trial
-from spacy_cats.corpora.inputs import read_corpus
+from spacy_cats.errors import CatsError
+from spacy_cats.files.docbins import read_docs
+from spacy_cats.pipeline import shipped
+from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.scoring.evaluation import Protocol, Trial
 
 
 def test_convert_splits_by_document(run, root, write, blank, tmp_path):
@@ -88,7 +88,7 @@ def test_an_interrupted_run_leaves_earlier_output(run, write, monkeypatch, comma
             raise KeyboardInterrupt
         return real(doc, *args)
 
-    monkeypatch.setattr("spacy_cats.core.groups.Span", interrupt_at_the_end)
+    monkeypatch.setattr("spacy_cats.groups.Span", interrupt_at_the_end)
     records = [json.dumps({"text": t, "segments": [t]}) for t in ["Go"] * 200 + ["Stop"]]
     source, output = write("in.jsonl", "\n".join(records)), write("out.spacy", "earlier")
     assert run(*command, source, "-o", output).exit_code == 130

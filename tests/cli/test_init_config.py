@@ -5,7 +5,7 @@ import spacy
 from spacy.cli.debug_config import debug_config
 from spacy.cli.debug_data import debug_data
 
-from spacy_cats.core.errors import CatsError
+from spacy_cats.errors import CatsError
 
 ROOT = Path(__file__).parents[2]
 FOR_USERS = sorted(path.stem for path in ROOT.glob("configs/**/*.cfg"))

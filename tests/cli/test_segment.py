@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from spacy.tokens import DocBin
 
-from spacy_cats.core.errors import CatsError
+from spacy_cats.errors import CatsError
 
 SRT = (
     "1\n00:00:03,000 --> 00:00:20,000\nKnead dough.\n\n"

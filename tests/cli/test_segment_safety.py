@@ -11,7 +11,7 @@ from subprocess import PIPE
 import pytest
 
 from spacy_cats.cli import segment_worker
-from spacy_cats.core.errors import CatsError
+from spacy_cats.errors import CatsError
 
 COMMAND = [sys.executable, "-m", "spacy_cats", "segment"]
 

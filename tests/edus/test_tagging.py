@@ -8,11 +8,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 import spacy_cats
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.words import Words
 from spacy_cats.edus.frozen_encoder import running_text
 from spacy_cats.edus.schemes import SCHEMES, bio_ranges
-from spacy_cats.edus.scorer import score_spans
+from spacy_cats.errors import CatsError
+from spacy_cats.text.words import Words
+from spacy_cats.training.scoring.edus import score_spans
 
 
 def edus(doc):

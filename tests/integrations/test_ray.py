@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 import spacy
 
-from spacy_cats.core.errors import CatsError
+from spacy_cats.errors import CatsError
 
 KEYS = ("segments", "edus", "connectives")
 

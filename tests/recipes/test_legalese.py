@@ -4,7 +4,7 @@ import runpy
 import numpy as np
 import pytest
 
-from spacy_cats.core.words import Words
+from spacy_cats.text.words import Words
 
 
 @pytest.fixture(scope="module")

@@ -14,11 +14,11 @@ import spacy
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerFast
 
-from spacy_cats.core.encoders import hub
-from spacy_cats.core.formats.docbins import read_docs
-from spacy_cats.core.weights import shipped
-from spacy_cats.core.words import Words
-from spacy_cats.documents.outline.titling.model import TitleModel
+from spacy_cats.files.docbins import read_docs
+from spacy_cats.ml.encoders import hub
+from spacy_cats.pipeline import shipped
+from spacy_cats.text.words import Words
+from spacy_cats.titles.model import TitleModel
 
 DISRPT = """eng.erst.gum eng.pdtb.gum eng.dep.scidtb eus.rst.ert nld.rst.nldt spa.rst.rststb
     spa.rst.sctb zho.rst.sctb ita.pdtb.luna por.pdtb.tedm tur.pdtb.tedm"""

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.weights.shipped import shipped_folder
-from spacy_cats.core.weights.storage import restore_members
+from spacy_cats.errors import CatsError
+from spacy_cats.pipeline.shipped import shipped_folder
+from spacy_cats.pipeline.storage import restore_members
 
 EN = shipped_folder("segments", "en_v1", "en")
 

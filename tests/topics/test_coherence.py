@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.logger import coherence_keys, make_logger
+from spacy_cats.errors import CatsError
+from spacy_cats.training.logger import coherence_keys, make_logger
 
 N_WORDS, N_SENTENCES = 12, 8
 LAYERS = {"n_heads": 2, "hidden_width": 32, "dropout": 0.0}

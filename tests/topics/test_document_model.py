@@ -13,14 +13,14 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 import spacy_cats
-from spacy_cats.corpora.reader import make_corpus
-from spacy_cats.topics.features import blocks, cohesion, repetition
-from spacy_cats.topics.gathering import gather
-from spacy_cats.topics.networks import document
-from spacy_cats.topics.networks import sentences as token_level
-from spacy_cats.topics.networks.columns import Columns
-from spacy_cats.topics.segments import found_headings
-from spacy_cats.topics.training.restyler import make_restyler
+from spacy_cats.text.headings import found_headings
+from spacy_cats.topics.document import network as document
+from spacy_cats.topics.document.features import blocks, cohesion, repetition
+from spacy_cats.topics.document.peaks import gather
+from spacy_cats.topics.encoders import networks as token_level
+from spacy_cats.topics.encoders.columns import Columns
+from spacy_cats.training.augmenters.restyler import make_restyler
+from spacy_cats.training.corpora.reader import make_corpus
 
 
 def block_cosines(vectors, floor):

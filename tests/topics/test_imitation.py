@@ -4,10 +4,10 @@ import spacy
 import torch
 from thinc.api import Adam
 
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.layers.torch_layer import shim_of
-from spacy_cats.core.weights import storage
-from spacy_cats.corpora.reader import make_corpus
+from spacy_cats.errors import CatsError
+from spacy_cats.ml.torch_layer import shim_of
+from spacy_cats.pipeline import storage
+from spacy_cats.training.corpora.reader import make_corpus
 
 
 @pytest.fixture

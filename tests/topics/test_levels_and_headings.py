@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spacy_cats
-from spacy_cats.core.errors import CatsError
+from spacy_cats.errors import CatsError
 from spacy_cats.topics.cuts import CutSettings, choose_at_level
 from spacy_cats.topics.segments import found_headings
 

@@ -8,15 +8,15 @@ import spacy
 import torch
 from spacy.tokens import Doc
 
-from spacy_cats.core.encoders.pieces import Pieces
-from spacy_cats.core.errors import CatsError
-from spacy_cats.core.layers.parts import get_part
-from spacy_cats.core.layers.torch_layer import shim_of
-from spacy_cats.core.weights import storage
-from spacy_cats.core.weights.shipped import shipped_folder
-from spacy_cats.core.words import Passages, Words
-from spacy_cats.corpora.reader import make_corpus
+from spacy_cats.errors import CatsError
+from spacy_cats.ml.encoders.pieces import Pieces
+from spacy_cats.ml.parts import get_part
+from spacy_cats.ml.torch_layer import shim_of
+from spacy_cats.pipeline import storage
+from spacy_cats.pipeline.shipped import shipped_folder
+from spacy_cats.text.words import Passages, Words
 from spacy_cats.topics.encoders import columns_of
+from spacy_cats.training.corpora.reader import make_corpus
 
 # Each has a sentence about football and one about cooking.
 SCRIPTS = {

@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from spacy_cats.topics.networks.one_layer import OneLayerTokenTransformer
-from spacy_cats.topics.networks.sentences import TokenTransformer
-from spacy_cats.topics.networks.transformer import Transformer
+from spacy_cats.ml.transformer import Transformer
+from spacy_cats.topics.encoders.networks import TokenTransformer
+from spacy_cats.topics.encoders.one_layer_network import OneLayerTokenTransformer
 
 
 @pytest.mark.parametrize("pre_norm", [False, True])

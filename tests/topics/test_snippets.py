@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
-from spacy_cats.corpora.inputs import read_corpus
-from spacy_cats.topics.models.snippets import average, corrupt, slide
-from spacy_cats.topics.networks import similarity
-from spacy_cats.topics.training.losses import coherence_loss, pk_loss
-from spacy_cats.topics.training.stitcher import make_stitcher
+from spacy_cats.topics.losses import coherence_loss, pk_loss
+from spacy_cats.topics.snippets.windows import average, corrupt, slide
+from spacy_cats.topics.stored import similarity
+from spacy_cats.training.augmenters.stitcher import make_stitcher
+from spacy_cats.training.corpora.inputs import read_corpus
 
 
 def test_windows_pad_and_reach_the_end():

@@ -2,8 +2,8 @@
 
 from thinc.api import Model
 
-from ...core.layers.parts import find_part
-from ..networks.columns import Columns
+from ...ml.parts import find_part
+from .columns import Columns
 
 
 def columns_of(encoder: Model) -> Columns:

@@ -12,15 +12,15 @@ import torch
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
-from ...core.encoders.frozen import FrozenEncoder, is_frozen
-from ...core.encoders.pieces import pieces_of
-from ...core.errors import CatsError, check_sizes
-from ...core.layers.parts import get_part
-from ...core.layers.torch_layer import TorchShim, run_on_encoder, shim_of
-from ...core.words import Passages
-from ..networks.columns import Columns
-from ..networks.sentences import Adapter
+from ...errors import CatsError, check_sizes
+from ...ml.encoders.frozen import FrozenEncoder, is_frozen
+from ...ml.encoders.pieces import pieces_of
+from ...ml.parts import get_part
+from ...ml.torch_layer import TorchShim, run_on_encoder, shim_of
+from ...text.words import Passages
 from . import columns_of
+from .columns import Columns
+from .networks import Adapter
 from .static import sentence_lengths
 
 _RARE = 200  # places in the vocabulary

@@ -9,11 +9,11 @@ import torch
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ...core.encoders.frozen import FrozenEncoder
-from ...core.encoders.hub import Encoder
-from ...core.layers.parts import get_part
-from ...core.words import Passages
-from ..networks.columns import Columns
+from ...ml.encoders.frozen import FrozenEncoder
+from ...ml.encoders.hub import Encoder
+from ...ml.parts import get_part
+from ...text.words import Passages
+from .columns import Columns
 
 
 def build_frozen_sentences(

@@ -6,15 +6,15 @@ from typing import Any
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ...core.encoders.frozen import FrozenEncoder, is_frozen
-from ...core.encoders.pieces import pieces_of
-from ...core.errors import CatsError, check_shares, check_sizes
-from ...core.layers.parts import get_part
-from ...core.layers.torch_layer import TorchShim, run_on_encoder
-from ...core.words import Passages
-from ..networks.joined import Joiner
+from ...errors import CatsError, check_shares, check_sizes
+from ...ml.encoders.frozen import FrozenEncoder, is_frozen
+from ...ml.encoders.pieces import pieces_of
+from ...ml.parts import get_part
+from ...ml.torch_layer import TorchShim, run_on_encoder
+from ...text.words import Passages
 from . import columns_of
 from .adapted import initialize
+from .joined_network import Joiner
 from .static import sentence_lengths
 
 

@@ -3,10 +3,10 @@
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ...core.encoders.run_pieces import RunPieces
-from ...core.errors import CatsError
-from ...core.layers.torch_layer import shim_of
-from ...core.words import Passages
+from ...errors import CatsError
+from ...ml.encoders.run_pieces import RunPieces
+from ...ml.torch_layer import shim_of
+from ...text.words import Passages
 from .static import build_static_sentences
 
 

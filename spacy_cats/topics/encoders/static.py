@@ -9,13 +9,13 @@ import torch
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ...core.encoders.hub import load_encoder
-from ...core.encoders.pieces import Pieces, principal_components
-from ...core.errors import check_sizes
-from ...core.layers.parts import get_part
-from ...core.layers.torch_layer import TorchShim, run_module, shim_of
-from ...core.words import Passages
-from ..networks.sentences import StaticSentences
+from ...errors import check_sizes
+from ...ml.encoders.hub import load_encoder
+from ...ml.encoders.pieces import Pieces, principal_components
+from ...ml.parts import get_part
+from ...ml.torch_layer import TorchShim, run_module, shim_of
+from ...text.words import Passages
+from .networks import StaticSentences
 
 _COMMON = 1e-3  # a piece with this share of all text gets half the weight
 

@@ -8,13 +8,13 @@ import numpy as np
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ...core.encoders.token_vectors import over_words
-from ...core.errors import check_shares, check_sizes
-from ...core.layers.torch_layer import TorchShim, run_on_encoder
-from ...core.words import Passages
-from ..networks.one_layer import OneLayerTokenTransformer
-from ..networks.sentences import TokenBiLSTM, TokenNetwork, TokenTransformer
-from ..networks.transformer import Transformer
+from ...errors import check_shares, check_sizes
+from ...ml.encoders.token_vectors import over_words
+from ...ml.torch_layer import TorchShim, run_on_encoder
+from ...ml.transformer import Transformer
+from ...text.words import Passages
+from .networks import TokenBiLSTM, TokenNetwork, TokenTransformer
+from .one_layer_network import OneLayerTokenTransformer
 
 SentenceEncoder = Model[list[Passages], Floats2d]
 

@@ -1,0 +1,1 @@
+"""Many documents at a time: records, and a pipeline for each language."""

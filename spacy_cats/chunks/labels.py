@@ -1,0 +1,103 @@
+"""What a chunk that starts at some offset stands under: its headings and its context."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+import regex
+
+from ..text import layout
+from ..titles.titles import Titles
+from .measures import Measure
+from .source import Source
+
+SEPARATOR = " > "
+_NEXT_WORD = regex.compile(r"\s{0,200}")
+# A first line that stands alone, and is no sentence, item or greeting.
+_TITLE_LINE = regex.compile(r"\s*(\p{Lu}[^\r\n]{0,250}[\w)?])[ \t]*\r?\n[ \t\r]*\n")
+
+
+class Labels:
+    def __init__(self, source: Source, measure: Measure, room: float | None) -> None:
+        """`room` is the size that a context may have, or None for no contexts."""
+        self._source, self._measure, self._room = source, measure, room
+        self._run_starts = [start for start, _ in source.heading_runs]
+        self._header_ends = [end for (_, end), _ in source.units.headers]
+        self._contexts: dict[tuple[tuple[str, ...], str], str] = {}
+        self._title = layout.title(source.doc)
+        path: list[str] = []
+        self._paths: list[tuple[str, ...]] = [()] * (len(self._run_starts) + 1)
+        for heading in source.headings:
+            path[heading.depth - 1 :] = [heading.title]
+            self._paths[bisect_right(self._run_starts, heading.span.start_char)] = tuple(path)
+        # A site shows the title in a page's front matter as its top heading.
+        has_top = any(each.span.label_ == "H1" for each in source.headings)
+        if self._title and not has_top and source.text.lstrip().startswith(("---", "+++")):
+            self._paths = [tuple(dict.fromkeys([self._title, *path])) for path in self._paths]
+        self._title = self._title or self._title_in_text()
+
+    def _title_in_text(self) -> str | None:
+        source = self._source
+        tops = [each for each in source.headings if each.depth == 1]
+        opening = tops and not source.text[: tops[0].span.start_char].strip()
+        if opening and len(tops) == 1:
+            return tops[0].title
+        line = _TITLE_LINE.match(source.text)
+        if line and not (opening and len(line[1]) < 2 * len(tops[1].title)):
+            return " ".join(line[1].split())
+        return None
+
+    def _first_word(self, offset: int) -> int:
+        return _NEXT_WORD.match(self._source.text, offset).end()
+
+    def headings(self, offset: int) -> tuple[str, ...]:
+        return self._paths[bisect_right(self._run_starts, self._first_word(offset))]
+
+    def context(self, offset: int) -> str:
+        if self._room is None:
+            return ""
+        names = dict.fromkeys(filter(None, [self._title, *self.headings(offset)]))
+        if len(names) <= bool(self._title):
+            topic = self._source.segment_at(offset)
+            names |= dict.fromkeys(filter(None, self._topic_titles[topic : topic + 1]))
+        key = tuple(names), self._header_row(offset)
+        if key not in self._contexts:
+            self._contexts[key] = _shortened(*key, self._measure, self._room)
+        return self._contexts[key]
+
+    @cached_property
+    def _topic_titles(self) -> list[str]:
+        return Titles(self._source.doc, self._source.spans_key).of(self._source.segments)
+
+    def _header_row(self, offset: int) -> str:
+        if table := bisect_right(self._header_ends, offset):
+            (start, end), table_end = self._source.units.headers[table - 1]
+            if offset < table_end:
+                rows = self._source.text[start:end].strip().splitlines()
+                named = (row.strip() for row in rows if row.strip("-=+|: \t"))
+                return regex.sub(" +", " ", "\n".join(named))
+        return ""
+
+
+def _shortened(names: tuple[str, ...], header: str, measure: Measure, room: float) -> str:
+    """Drops the headings in the middle, then the ends of the names, then of the header."""
+
+    def written(name_width: int, header_width: int) -> str:
+        path = SEPARATOR.join(filter(None, (_clipped(name, name_width) for name in names)))
+        return "".join(f"{line}\n" for line in (path, _clipped(header, header_width)) if line)
+
+    widest = max(map(len, [*names, header]))
+    while (too_long := measure(written(widest, widest)) > room) and len(names) > 2:
+        names = (names[0], *names[2:])
+    if not too_long:
+        return written(widest, widest)
+    steps = [(width, widest) for width in range(widest, 0, -1)]
+    steps += [(0, width) for width in range(widest, -1, -1)]
+    step = bisect_left(steps, True, key=lambda widths: measure(written(*widths)) <= room)
+    return written(*steps[step]) if step < len(steps) else ""
+
+
+def _clipped(text: str, width: int) -> str:
+    if len(text) <= width:
+        return text
+    ends = (edge.start() for edge in regex.finditer(r"(?w)\b", text[: width + 1]))
+    return text[: max((end for end in ends if end <= width), default=0)].rstrip(" ,;:(-")

@@ -1,1 +1,0 @@
-"""Where a pipe's weights come from, and how they are stored."""

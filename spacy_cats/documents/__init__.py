@@ -1,1 +1,0 @@
-"""From files to Docs, and from Docs to chunks, chapters and pages."""

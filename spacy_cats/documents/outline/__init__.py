@@ -1,1 +1,0 @@
-"""Titles, tables of contents and chapters."""

@@ -1,0 +1,119 @@
+"""An outline as a Markdown list, and a text with its outline's headings put in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from .. import groups
+from ..files.reading import LINE_END
+from ..text.headings import headings
+from ..text.times import clock
+from .sections import Section, front_matter_end, walk
+
+_INLINE = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#(?=#*$)")
+_LINE_START = re.compile(r"(?m)^(?:[#>=+-]|\d+[.)](?!\S))")
+_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?=\w)")
+_PARAGRAPH = 1000  # characters, above which a paragraph is split
+
+
+def to_outline(sections: Sequence[Section]) -> str:
+    return "".join(f"{'  ' * (each.level - 1)}- {_label(each)}\n" for each in walk(sections))
+
+
+def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.SEGMENTS) -> str:
+    """Markdown stays as it is. Other text is escaped, and gets paragraphs and speakers' names."""
+    text, is_markdown = doc.text, groups.STRUCTURE in doc.spans
+    own = [heading.span for heading in headings(doc, spans_key)]
+    spans = iter(own)
+    put: dict[int, list[str]] = defaultdict(list)  # the headings to put at each character
+    resume: dict[int, int] = {}  # where the text goes on after a heading of its own
+    own_start = own_end = front = front_matter_end(doc)
+    # New headings take their number of marks from the last stated one, or else from the first.
+    depth, marks = 1, next(filter(None, map(_marks, own)), 1)
+    for section in walk(sections):
+        start = max(section.start_char, front)
+        if section.stated:
+            span = next(spans)
+            start = own_start = span.start_char
+            resume[start] = own_end = span.end_char
+            if _marks(span):
+                depth, marks = section.level, _marks(span)
+                put[start].append(span.text)
+                continue
+        elif start < own_end:
+            start = own_start
+        put[start].append(f"{'#' * min(section.level - depth + marks, 6)} {_label(section)}")
+    turns = _turns(doc)
+    breaks = {*put, *turns, 0, len(text)}
+    if not is_markdown:
+        breaks |= _paragraph_starts(doc, spans_key, breaks)
+    blocks: list[str] = []
+    speaker = ""
+    for start, end in pairwise(sorted(breaks)):
+        blocks += put.get(start, ())
+        body = LINE_END.sub("\n", text[resume.get(start, start) : end])
+        speaker = turns.get(start, speaker)
+        name = f"**{_escape(speaker)}:** " if speaker and (start in turns or start in put) else ""
+        blocks.append(body.strip("\n").rstrip() if is_markdown else name + _as_prose(body))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _marks(heading: Span) -> int:
+    """The level that markup gives it, or 0."""
+    return groups.HEADINGS.index(heading.label_) + 1 if heading.label_ in groups.HEADINGS else 0
+
+
+def _label(section: Section) -> str:
+    time = "" if section.start is None else f"{clock(section.start)} "
+    return time + _escape(section.title)
+
+
+def _escape(text: str) -> str:
+    text = _INLINE.sub(r"\\\g<0>", text)
+    return _LINE_START.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
+
+
+def _as_prose(text: str) -> str:
+    """Escaped, but for the marks of lists, and with no indent that would make it code."""
+    lines = []
+    for line in map(str.strip, text.strip().split("\n")):
+        mark = item.end() if (item := _ITEM.match(line)) else 0
+        lines.append(line[:mark] + _escape(line[mark:]))
+    return "\n".join(lines)
+
+
+def _turns(doc: Doc) -> dict[int, str]:
+    """The speaker who takes over at each character."""
+    cues = doc.spans.get(groups.CUES)
+    speakers = cues.attrs.get("speakers", ()) if cues else ()
+    return {
+        cue.start_char: speaker or ""
+        for cue, (before, speaker) in zip(cues or (), pairwise([None, *speakers]), strict=False)
+        if speaker != before
+    }
+
+
+def _paragraph_starts(doc: Doc, spans_key: str, breaks: set[int]) -> set[int]:
+    """Splits long paragraphs at the best-scoring sentences, away from their ends."""
+    sentences = groups.scored_sentences(doc, spans_key)
+    starts = np.array([sentence.start_char for sentence in sentences])
+    scores = np.array(sentences.attrs["scores"])
+    # An overlong sentence is scored in pieces. Only text without sentences may break at those.
+    whole = np.array([not sentence[0].text[0].islower() for sentence in sentences], dtype=bool)
+    if 2 * whole.sum() > len(whole):
+        starts, scores = starts[whole], scores[whole]
+    blank_lines = (gap.end() for gap in re.finditer(r"\n[ \t\r]*\n", doc.text))
+    todo, found = list(pairwise(sorted({*breaks, *blank_lines}))), set()
+    while todo:
+        start, end = todo.pop()
+        margin = (end - start) // 4
+        low, high = np.searchsorted(starts, [start + margin, end - margin])
+        if end - start > _PARAGRAPH and low < high:
+            cut = int(starts[low + scores[low:high].argmax()])
+            found.add(cut)
+            todo += [(start, cut), (cut, end)]
+    return found

@@ -1,0 +1,82 @@
+"""Tokenizes what a reader found, and stores its layout in the Doc's span groups."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+from .. import groups
+from ..text import layout
+from ..text.markdown import ITEM, TABLE_HEADER, Block
+from ..text.words import Words
+from .draft import Draft
+from .speech.cues import Cue
+
+_LONG_RUN = re.compile(r"((?:[^\w\s]|_){120,} ?)")
+
+
+def tokenize(text: str, nlp: Language) -> Doc:
+    """Unlike `make_doc`, this takes a whole book.
+
+    A long run of punctuation is one token: spaCy would take quadratic time to peel it apart.
+    """
+    parts = _LONG_RUN.split(text)
+    if len(parts) == 1:
+        return nlp.tokenizer(text)
+    docs = [
+        Doc(nlp.vocab, [part.rstrip()], [part.endswith(" ")]) if i % 2 else nlp.tokenizer(part)
+        for i, part in enumerate(parts)
+        if part
+    ]
+    return Doc.from_docs(docs, ensure_whitespace=False, attrs=["ORTH", "NORM", "SPACY"])
+
+
+def from_draft(draft: Draft, nlp: Language) -> Doc:
+    words = Words(tokenize(draft.text, nlp))
+    blocks = sorted(draft.blocks, key=lambda block: (block.start_char, -block.end_char))
+    stated = {"title": draft.title, "headings": draft.headings}
+    for key, labels, attrs in (
+        (groups.STRUCTURE, (*groups.HEADINGS, groups.CODE, groups.TABLE), stated),
+        (layout.ITEMS, (ITEM,), {}),
+        (layout.TABLE_HEADERS, (TABLE_HEADER,), {}),
+    ):
+        _store(words, key, [block for block in blocks if block.label in labels], attrs)
+    if draft.page_starts:
+        bounds = pairwise([*draft.page_starts.values(), len(draft.text)])
+        pages = dict(zip(draft.page_starts, bounds, strict=True))
+        filled = {n: at for n, at in pages.items() if np.ptp(words.start_chars.searchsorted(at))}
+        places = [Block(layout.PAGE, *at) for at in filled.values()]
+        _store(words, layout.PAGES, places, {"numbers": list(filled)})
+    return words.doc
+
+
+def from_cues(cues: list[Cue], nlp: Language) -> Doc:
+    """A new speaker starts a new line. Names and times stay out of the text."""
+    parts, blocks, length = [], [], 0
+    for i, cue in enumerate(cues):
+        gap = "" if i == 0 else " " if cue.speaker == cues[i - 1].speaker else "\n"
+        parts.append(gap + cue.text)
+        length += len(parts[-1])
+        blocks.append(Block(groups.CUE, length - len(cue.text), length))
+    words = Words(tokenize("".join(parts), nlp))
+    attrs = {
+        "starts": [cue.start for cue in cues],
+        "ends": [cue.end for cue in cues],
+        "speakers": [cue.speaker for cue in cues],
+    }
+    _store(words, groups.CUES, blocks, attrs)
+    return words.doc
+
+
+def _store(words: Words, key: str, blocks: Sequence[Block], attrs: dict[str, Any]) -> None:
+    ranges = np.searchsorted(words.start_chars, [block[1:3] for block in blocks]).reshape(-1, 2)
+    spans = [
+        Span(words.doc, words.tokens[first], words.tokens[end - 1] + 1, block.label)
+        for block, (first, end) in zip(blocks, ranges, strict=True)
+        if first < end
+    ]
+    words.doc.spans[key] = SpanGroup(words.doc, name=key, spans=spans, attrs=attrs)

@@ -1,0 +1,80 @@
+"""From a file to a Doc that carries the structure which the file states."""
+
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import IO, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import CatsError
+from ..files.reading import format_suffix, read_bytes, read_limited
+from . import speech
+from .docs import from_cues, from_draft, tokenize
+from .draft import Draft
+from .formats import FORMATS, SUFFIXES, recognise, recognise_binary
+from .source import MAX_BYTES, Source
+
+# Each of these modules has `read(source)`, which gives a Draft or a list of cues.
+_READERS = {
+    "markdown": "markup",
+    "html": "html",
+    "pdf": "pdf",
+    "docx": "office",
+    **dict.fromkeys(["srt", "vtt", "whisper", "transcript"], "speech"),
+}
+_UNREAD_SUFFIXES = (".doc", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx", ".epub")
+
+
+def read(
+    source: str | PathLike[str] | IO | Iterable[Any] | Mapping[str, Any],
+    nlp: Language,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+) -> Doc:
+    """Tokenize a file and mark its structure. Pass the result to `nlp`.
+
+    `source` is a path, an open file, a speech recogniser's result, or records of `text`,
+    `start`, `end` and `speaker`. `format` is text, markdown, html, pdf, docx, srt, vtt,
+    whisper or transcript; by default the file's name tells it, or else its start.
+    """
+    if format is not None and SUFFIXES.get(f".{format}", format) not in FORMATS:
+        raise CatsError(f"Unknown format {format!r}. Use one of: {', '.join(FORMATS)}.")
+    if isinstance(source, bytes) or (isinstance(source, str) and "\n" in source):
+        raise CatsError(
+            "read takes a path, not a text. Use nlp(text), io.StringIO(text) or io.BytesIO(data)."
+        )
+    if isinstance(source, str | PathLike):
+        name = str(source)
+        data: bytes | str = read_bytes(Path(source), max_bytes=MAX_BYTES)
+    elif hasattr(source, "read"):
+        name = str(getattr(source, "name", "The input"))
+        data = read_limited(source, name, MAX_BYTES)  # type: ignore[arg-type]
+    else:
+        return from_cues(speech.from_records(source), nlp)
+    suffix = f".{format}" if format else format_suffix(name)
+    if suffix in _UNREAD_SUFFIXES:
+        raise CatsError(f"{name} is in a format that is not read. Save it as .docx or PDF.")
+    format = SUFFIXES.get(suffix, format)
+    if format is None and isinstance(data, bytes):
+        format = recognise_binary(data)
+    file = Source(data, name, suffix=suffix, encoding=encoding)
+    file.format = format or recognise(file.text)
+    if file.format == "text":
+        return tokenize(file.text, nlp)
+    found = _reader(_READERS[file.format], name).read(file)
+    return from_draft(found, nlp) if isinstance(found, Draft) else from_cues(found, nlp)
+
+
+def _reader(format: str, name: str) -> ModuleType:
+    try:
+        return import_module(f".{format}", __package__)
+    except ModuleNotFoundError as error:
+        raise CatsError(
+            f"{name} needs {error.name}, which is not installed. For HTML, PDF and Word, run: "
+            "pip install 'spacy_cats[documents]'"
+        ) from None

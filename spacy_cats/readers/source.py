@@ -1,0 +1,31 @@
+"""What every reader is given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..errors import CatsError
+from ..files.reading import MEGABYTE, decode
+
+MAX_BYTES = 20 * MEGABYTE
+
+
+@dataclass
+class Source:
+    content: bytes | str
+    name: str  # for messages
+    format: str = ""
+    suffix: str = ""
+    encoding: str | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.content, self.name, self.encoding)
+
+    @property
+    def data(self) -> bytes:
+        """The bytes of a format that is not text."""
+        if isinstance(self.content, str):
+            raise CatsError(
+                f'{self.name} is a binary file. Open it with mode "rb", or pass its path.'
+            )
+        return self.content

@@ -1,0 +1,1 @@
+"""A text as words, lines and sentences, and the one account of its layout."""

@@ -1,0 +1,1 @@
+"""Titles for sections that have no heading."""

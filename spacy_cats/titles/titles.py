@@ -1,0 +1,97 @@
+"""Titles for any parts of a Doc."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from spacy.tokens import Doc, Span
+
+from .. import groups
+from ..errors import CatsError
+from ..text.headings import headings
+from ..text.words import Words
+from .keywords import Keywords
+from .model import english
+from .wording import Phrases
+
+Titler = Callable[[str], str]
+
+
+class Titles:
+    """Reads a Doc once, and then titles any number of lists of its spans."""
+
+    def __init__(self, doc: Doc, spans_key: str = groups.SEGMENTS) -> None:
+        self.words, self.headings = Words(doc), headings(doc, spans_key)
+        self._sentences = groups.scored_sentences(doc, spans_key)
+        self._stated = {int(self.words.index(h.span.start)): h.title for h in self.headings}
+
+    def of(
+        self, spans: Sequence[Span], titler: Titler | None = None, *, keep_headings: bool = True
+    ) -> list[str]:
+        """A title for each of these spans, which are shown together. "" if it has no words.
+
+        A span that starts with a heading keeps it. The others get different titles, if they can.
+        """
+        if titler is not None and not callable(titler):
+            raise CatsError(
+                f"titler is {titler!r:.60}, but must be a function of a section's text."
+            )
+        places = self.words.index([(span.start, span.end) for span in spans]).tolist()
+        found = [self._stated.get(start, "") if keep_headings else "" for start, _ in places]
+        todo = {
+            i: (start, end) for i, (start, end) in enumerate(places) if start < end and not found[i]
+        }
+        if titler:
+            return [_ask(titler, spans[i]) if i in todo else title for i, title in enumerate(found)]
+        if todo and self._phrases:
+            self._phrases.prepare(list(todo.values()))
+        taken = {_gist(heading.title) for heading in self.headings}
+        for i, (start, end) in todo.items():
+            for title in filter(None, self._options(start, end)):
+                if _gist(title) not in taken:
+                    found[i] = _capitalised(title)
+                    break
+                found[i] = found[i] or _capitalised(title)
+            taken.add(_gist(found[i]))
+        return found
+
+    def _options(self, start: int, end: int) -> Iterator[str]:
+        if self._phrases:
+            yield from self._phrases.titles(start, end)
+        yield from self._keywords.titles(start, end)
+
+    @cached_property
+    def text(self) -> str:
+        return self.words.doc.text
+
+    @cached_property
+    def _phrases(self) -> Phrases | None:
+        if self.words.doc.lang_ != "en":
+            return None
+        sentences = self.words.ranges(self._sentences)[:, 0]
+        return Phrases(english(), self.words, self.text, sentences)
+
+    @cached_property
+    def _keywords(self) -> Keywords:
+        return Keywords(self.words, self.text)
+
+
+def _gist(title: str) -> frozenset[str]:
+    return frozenset(word.strip(",").removesuffix("s") for word in title.lower().split())
+
+
+def _capitalised(title: str) -> str:
+    """Names such as iPhone and os.path keep their small letter."""
+    first = title.split()[0].partition("-")[0].rstrip(",").replace("'", "").replace("’", "")
+    return title[0].title() + title[1:] if first.isalpha() and first.islower() else title
+
+
+def _ask(titler: Titler, span: Span) -> str:
+    text = span.text.strip()
+    where = f"the section at characters {span.start_char} to {span.end_char} ({text[:40]!r}…)"
+    try:
+        title = titler(text)
+    except Exception as error:
+        raise CatsError(f"titler failed on {where}: {type(error).__name__}: {error}") from error
+    if not isinstance(title, str):
+        raise CatsError(f"titler returned {title!r:.60} for {where}. It must return a string.")
+    return " ".join(title.split())

@@ -1,0 +1,1 @@
+"""CATS over whole documents: the architecture of the shipped models."""

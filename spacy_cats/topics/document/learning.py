@@ -1,0 +1,115 @@
+"""Predicting and learning with the model that reads whole documents."""
+
+from itertools import accumulate, pairwise
+
+import numpy as np
+import torch
+from thinc.api import Model, to_numpy
+
+from ...ml.torch_layer import loss_gradient
+from ...text.words import Passages
+from ..gold import Gold
+from ..losses import CoherenceStep, coherence_loss, expected_pk, labelled_loss, neighbour_loss
+from ..model import Scores, Text
+from ..snippets.windows import corrupt, slide
+from .model import DocumentRegime, Outputs
+from .network import COHERENCE, CUT, HEADING, MAIN, OUTPUTS, START
+from .peaks import gather
+
+_WEIGHTS = np.array([1, 0.5, 1, 0, 0.15])  # of the likelihood of each of the OUTPUTS
+_MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
+_USUAL_LENGTH = 50  # sentences
+
+
+class DocumentSteps:
+    def __init__(self, model: Model, regime: DocumentRegime) -> None:
+        self.model, self.regime = model, regime
+        self.lines, self.coherence = regime.lines, regime.coherence
+
+    def score(self, texts: list[Text]) -> list[Scores]:
+        outputs = to_numpy(self.model.predict(texts).scores).astype(float)
+        found = []
+        for first, end in pairwise(accumulate((len(text.gaps) for text in texts), initial=0)):
+            rows = outputs[first:end]
+            chances = (1 + np.tanh(rows / 2)) / 2
+            share = self.regime.pk_share
+            starts = (1 - share) * chances[:, START] + share * chances[:, CUT]
+            found.append(
+                Scores(
+                    gather(starts, self.regime.gather),
+                    chances[:, MAIN] * _MAIN_CAUTION,
+                    chances[:, HEADING] if self.lines else None,
+                    float(rows[:, COHERENCE].mean()) if self.coherence else None,
+                )
+            )
+        return found
+
+    def backprop_segmentation(self, texts: list[Text], golds: list[Gold]) -> float:
+        labels = np.concatenate([_labels(gold) for gold in golds])
+        lengths = np.array([len(gold.sentences) for gold in golds])
+        # Each document is scored alike, so a short one's sentences count for more.
+        weights = (
+            np.repeat(np.sqrt(_USUAL_LENGTH / lengths).clip(1, 2), lengths)[:, None] * _WEIGHTS
+        )
+        favour = np.repeat([gold.boundary_weight for gold in golds], lengths)
+        weights[:, START] *= np.where(labels[:, START] == 1, favour, 1)
+        outputs, backprop = self.model.begin_update(texts)
+        wanted, scales = torch.tensor(labels), torch.tensor(weights)
+
+        def loss_of(scores: torch.Tensor) -> torch.Tensor:
+            pk = expected_pk(
+                scores[:, CUT],
+                starts=wanted[:, START],
+                lengths=lengths.tolist(),
+                weights=scales[:, START],
+            )
+            return labelled_loss(scores, labels=wanted, weights=scales) + self.regime.pk_weight * pk
+
+        loss, d_scores = loss_gradient(loss_of, outputs.scores)
+        d_topics = outputs.topics * 0
+        if weight := self.regime.neighbour_weight:
+            segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
+            _, d_topics = loss_gradient(
+                lambda topics: weight * neighbour_loss(topics, segments=segments),
+                outputs.topics.copy(),
+            )
+        backprop(Outputs(d_scores, d_topics))
+        return loss
+
+    def backprop_coherence(self, texts: list[Text]) -> CoherenceStep:
+        regime, lengths = self.regime, [len(text.gaps) for text in texts]
+        snippets, owners = slide(lengths, regime.snippet_size, regime.snippet_size)
+        corrupted = corrupt(snippets, owners, lengths, p1=regime.p1, p2=regime.p2)
+        changed = np.random.permutation(np.flatnonzero((corrupted != snippets).any(axis=1)))
+        if not len(chosen := changed[: max(1, round(len(snippets) * regime.coherence_share))]):
+            return CoherenceStep()
+        firsts, pairs = np.cumsum([0, *lengths]), []
+        for table in (snippets, corrupted):
+            for i in chosen:
+                (words, ranges), gaps = texts[owners[i]]
+                true, order = (t[i][t[i] >= 0] - firsts[owners[i]] for t in (snippets, table))
+                # The gaps stay in place, so they cannot give the corrupt one away.
+                pairs.append(Text(Passages(words, [ranges[j] for j in order]), gaps[true]))
+        outputs, backprop = self.model.begin_update(pairs)
+
+        def means(scores: torch.Tensor) -> torch.Tensor:
+            parts = scores[:, COHERENCE].split([len(pair.gaps) for pair in pairs])
+            return torch.stack([part.mean() for part in parts])
+
+        loss, gradient = loss_gradient(
+            lambda scores: coherence_loss(means(scores), margin=regime.margin), outputs.scores
+        )
+        backprop(Outputs(gradient * regime.coherence_weight, None))  # type: ignore[arg-type]
+        return CoherenceStep.of(loss, means(torch.from_numpy(to_numpy(outputs.scores))))
+
+
+def _labels(gold: Gold) -> np.ndarray:
+    """(sentences, OUTPUTS), with -1 for what is not known."""
+    labels = np.full((len(gold.sentences), len(OUTPUTS)), -1)
+    # A document's first sentence starts a main section by definition, and teaches nothing.
+    labels[1:, START] = labels[1:, CUT] = gold.boundaries[1:]
+    if gold.main is not None:
+        labels[1:, MAIN] = np.where(gold.boundaries, gold.main, -1)[1:]
+    if gold.headings is not None:
+        labels[:, HEADING] = gold.headings
+    return labels

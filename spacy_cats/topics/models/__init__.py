@@ -1,1 +1,0 @@
-"""The architectures: each puts a network over a sentence encoder."""

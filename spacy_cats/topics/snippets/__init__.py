@@ -1,0 +1,1 @@
+"""CATS over snippets of sentences, as in the paper, and its BiLSTM baseline."""

@@ -1,1 +1,0 @@
-"""What the models learn from, and by which losses."""

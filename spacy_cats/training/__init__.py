@@ -1,0 +1,1 @@
+"""Corpora, augmenters and scores: nothing that prediction runs."""

@@ -1,0 +1,1 @@
+"""Ways to show a training document as users bring their text."""

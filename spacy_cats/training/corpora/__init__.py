@@ -1,0 +1,1 @@
+"""Reading corpora for training."""

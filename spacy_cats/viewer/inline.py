@@ -1,0 +1,73 @@
+"""HTML for any stretch of running text, with its EDUs and connectives marked."""
+
+import re
+from bisect import bisect_left, bisect_right
+from html import escape
+from itertools import pairwise
+
+import numpy as np
+
+from .. import groups
+from ..text.lines import line_starts
+from ..text.words import Words
+
+# What a character is. Where two apply, the later one counts.
+_PLAIN, _EMPHASIS, _STRONG, _CONNECTIVE, _TARGET, _WRAP, _BREAK, _CODE, _MARKUP = range(9)
+_ELEMENTS = {
+    _PLAIN: "{}",
+    _EMPHASIS: "<em>{}</em>",
+    _STRONG: "<strong>{}</strong>",
+    _CONNECTIVE: "<mark>{}</mark>",
+    _TARGET: '<span class="target">{}</span>',
+    _WRAP: '<span class="wrap">{}</span>',
+    _BREAK: '<span class="break">{}</span>',
+    _CODE: "<code>{}</code>",
+    _MARKUP: "<span hidden>{}</span>",
+}
+_MARKDOWN = re.compile(
+    r"(?<![`\\])(?P<ticks>`{1,2})(?P<code>[^`\n]+(?:\n[^`\n]+)?)(?P=ticks)(?!`)"
+    r"|(?<![\w*])\*\*(?P<strong>\w[^*`\n]*)(?<!\s)\*\*"
+    r"|(?<![\w*\\])\*(?P<emphasis>\w[^*`\n]*)(?<!\s)\*(?![\w*])"
+    r"|(?<=\])(?P<target>\([^()\s]+\))"
+)
+_KINDS = {"code": _CODE, "strong": _STRONG, "emphasis": _EMPHASIS, "target": _TARGET}
+
+
+class Inline:
+    """Every character stays in the page, so that the download can be made from it."""
+
+    def __init__(self, words: Words) -> None:
+        doc = words.doc
+        self.text = doc.text
+        self._kinds = kinds = np.full(len(self.text) + 1, _PLAIN, dtype=np.uint8)
+        for span in doc.spans.get(groups.CONNECTIVES, ()):
+            kinds[span.start_char : span.end_char] = _CONNECTIVE
+        opens_line = line_starts(words)
+        for i in np.flatnonzero(words.line_ends):
+            kinds[words.end_chars[i - 1] : words.start_chars[i]] = (
+                _BREAK if opens_line[i] else _WRAP
+            )
+        if groups.STRUCTURE in doc.spans:
+            self._mark_markdown()
+        edus = [span.start_char for span in doc.spans.get(groups.EDUS, ()) if span.start]
+        self._edus = {i for i in edus if kinds[i] != _CODE and kinds[i - 1] != _CODE}
+        for block in doc.spans.get(groups.STRUCTURE, ()):
+            self._edus.difference_update(range(block.start_char, block.end_char))
+        self._edges = sorted({*self._edus, *(np.flatnonzero(np.diff(kinds)) + 1).tolist()})
+
+    def _mark_markdown(self) -> None:
+        for match in _MARKDOWN.finditer(self.text):
+            name = str(match.lastgroup)
+            start, end = match.span(name)
+            self._kinds[match.start() : start] = self._kinds[end : match.end()] = _MARKUP
+            inside = self._kinds[start:end]
+            np.maximum(inside, _KINDS[name], out=inside)
+
+    def html(self, start: int, end: int) -> str:
+        """The text between two character offsets."""
+        edges = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
+        return "".join(
+            '<i class="edu"></i>' * (a in self._edus)
+            + _ELEMENTS[int(self._kinds[a])].format(escape(self.text[a:b], quote=False))
+            for a, b in pairwise([start, *edges, end])
+        )

@@ -1,0 +1,69 @@
+"""The text as one element for each sentence, which the page moves between sections."""
+
+import math
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokens import Doc
+
+from .. import groups
+from ..text.headings import Heading
+from ..text.times import clock, times_at
+from ..text.words import Words
+from . import blocks
+from .inline import Inline
+
+_LONG_TURN = 60  # seconds, after which the time is shown again
+
+
+def sentence_starts(doc: Doc) -> list[int]:
+    """The tokens at which the page can cut. A segment that was set by hand adds its own."""
+    spans = [*groups.scored_sentences(doc), *doc.spans[groups.SEGMENTS]]
+    return sorted({0, *(span.start for span in spans)}) if len(doc) else []
+
+
+def sentences(doc: Doc, starts: list[int], headings: Sequence[Heading]) -> Iterator[str]:
+    words = Words(doc)
+    inline = Inline(words)
+    firsts = words.index([*starts, len(doc)]).tolist()
+    offsets = [*(doc[token].idx for token in starts), len(inline.text)]
+    titles = {words.index(each.span.start): each.title for each in headings}
+    labels = np.full(len(words) + 1, None)
+    for block in doc.spans.get(groups.STRUCTURE, ()):
+        labels[slice(*words.index([block.start, block.end]))] = block.label_
+    for (start, end), (first, stop), turn in zip(
+        pairwise(offsets), pairwise(firsts), _turns(doc, starts), strict=True
+    ):
+        # Sentences from another pipe need not keep to the blocks.
+        label = labels[first] if (labels[first:stop] == labels[first]).all() else None
+        title = titles.get(first)
+        if title is not None and (label or not labels[first]):
+            html = escape(title) if label else inline.html(start, end)
+            kind = "block heading" if label else "heading"
+            yield f'{turn}<div class="sentence {kind}" data-title="{escape(title)}">{html}</div>'
+        elif label == groups.CODE:
+            yield f'<div class="sentence block">{blocks.code(inline.text, start, end)}</div>'
+        elif label == groups.TABLE:
+            yield f'<div class="sentence block">{blocks.table(inline, start, end)}</div>'
+        else:
+            yield f'{turn}<span class="sentence">{inline.html(start, end)}</span>'
+
+
+def _turns(doc: Doc, starts: list[int]) -> Iterator[str]:
+    """Each sentence's speaker and time. Those inside a turn show only if a section starts there."""
+    cues = doc.spans.get(groups.CUES, ())
+    held = np.searchsorted([cue.start for cue in cues], starts, "right") - 1
+    before, shown = None, -math.inf
+    for cue, time in zip(held.clip(min=0), times_at(doc, starts), strict=True):
+        if time is None:
+            yield ""
+            continue
+        speaker = doc.spans[groups.CUES].attrs["speakers"][cue] or ""
+        kind = "new" if speaker != before else "later" if time - shown >= _LONG_TURN else "inside"
+        before, shown = speaker, shown if kind == "inside" else time
+        yield (
+            f'<div class="turn {kind}"><time datetime="PT{time:.3f}S">{clock(time)}</time> '
+            f"<bdi>{escape(speaker)}</bdi></div>"
+        )

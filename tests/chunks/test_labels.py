@@ -1,0 +1,87 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import SpanGroup
+
+from spacy_cats import chunk, read
+from spacy_cats.text import layout
+from spacy_cats.titles.titles import Titles
+from spacy_cats.topics.cuts import CutSettings
+from spacy_cats.topics.segments import store_scores
+
+HEADER = "| Fruit | Crates |"
+TABLE = f"{HEADER}\n|---|---|\n" + "".join(f"| Pear {i} | {i * 7} |\n" for i in range(30))
+
+
+def markdown(nlp, text):
+    return nlp(read(io.StringIO(text), nlp, format="markdown"))
+
+
+def by_paragraph(nlp, text, scores, headings=()):
+    doc = nlp(text)
+    starts = [0, *(token.i + 1 for token in doc[:-1] if token.text == "\n\n")]
+    store_scores(doc, starts, scores, settings=CutSettings(), headings=headings)
+    return doc
+
+
+def test_found_headings_nest(blank):
+    text = "1 Farm\n\n1.1 Pears\n\nThey ripen late.\n\n2 Shop\n\nIt opens at nine."
+    doc = by_paragraph(blank, text, [1.0, 0.0, 0.0, 0.99, 0.0], headings=[0, 1, 3])
+    assert [each.headings for each in chunk(doc, 99)] == [["1 Farm", "1.1 Pears"], ["2 Shop"]]
+    assert chunk(doc, 99, context=True)[0].context == "1 Farm > 1.1 Pears\n"
+    assert {each.context for each in chunk(doc, 99)} == {""}
+
+
+def test_the_title_in_front_matter_leads(topics):
+    doc = markdown(topics, "---\ntitle: Orchard\n---\n\n## Pears {#pears}\n\nThey ripen late.\n")
+    last = chunk(doc, 99, context=True)[-1]
+    assert (last.headings, last.context) == (["Orchard", "Pears"], "Orchard > Pears\n")
+
+
+def test_with_no_headings_the_first_line_and_the_topics_title(blank):
+    text = "Notes from the farm\n\nPears ripen in the orchard.\n\nThe tractor needs new tyres."
+    doc = by_paragraph(blank, text, [1.0, 0.1, 0.9])
+    title = Titles(doc).of(doc._.segments)[1]
+    assert chunk(doc, 300, context=True)[1].context == f"Notes from the farm > {title}\n"
+
+
+@pytest.mark.parametrize("format", ["markdown", "text", "csv"])
+def test_a_split_table_keeps_its_header(topics, format):
+    text, header = TABLE, HEADER
+    if format == "csv":
+        text, header = "fruit,crates\n" + "pear,7\n" * 60, "fruit,crates"
+    source = io.StringIO(f"{text}\nThat is all of the stock that we hold. " + "It is old. " * 20)
+    doc = topics(read(source, topics, format=format.replace("csv", "text")))
+    chunks = chunk(doc, 150, context=True)
+    for each in chunks:
+        assert each.context.endswith(f"{header}\n") == (0 < each.start_char < len(text))
+    assert sum(header in each.context for each in chunks) > 1
+
+
+def test_a_long_context_loses_its_middle_and_then_its_ends(topics):
+    doc = markdown(topics, "# Staff book\n## Time away from work\n### Sick leave\n\nTell us.")
+    contexts = [chunk(doc, limit, context=True)[-1].context for limit in (150, 90, 48)]
+    assert contexts == [
+        "Staff book > Time away from work > Sick leave\n",
+        "Staff book > Sick leave\n",
+        "Staff > Sick\n",
+    ]
+
+
+@given(st.integers(8, 300), st.sampled_from([0, 0.3]), st.booleans())
+def test_context_and_text_fit_together(topics, tokenizer, sample, limit, overlap, by_tokens):
+    doc = markdown(topics, f"# The year's stock\n\n{sample[:300]}\n\n## 梨と林檎\n\n{TABLE}")
+    size, measure = (tokenizer, lambda t: len(tokenizer.encode(t))) if by_tokens else (len, len)
+    for each in chunk(doc, limit, size=size, overlap=int(overlap * limit), context=True):
+        assert each.size == measure(each.context + each.text) <= limit
+        assert measure(each.context) <= limit / 3
+        assert each.text == doc.text[each.start_char : each.end_char]
+
+
+def test_pages(blank):
+    doc = by_paragraph(blank, "One two.\n\nThree four.\n\nFive.", [1.0, 0.9, 0.9])
+    spans = [doc[:5], doc[5:7], doc[8:]]
+    doc.spans[layout.PAGES] = SpanGroup(doc, spans=spans, attrs={"numbers": [1, 2, 4]})
+    assert [each.pages for each in chunk(doc, 99)] == [[1], [1, 2], [4]]

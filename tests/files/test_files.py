@@ -1,0 +1,57 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from spacy_cats.errors import CatsError
+from spacy_cats.files.reading import decode, parse_json
+from spacy_cats.training.corpora.corpus_file import CorpusFile
+
+# Each is the start of another encoding or kind of file, or was once misread.
+LURES = st.sampled_from(
+    ["€5", "+AGE-", "+/v8-", "~{<:~}", "\x1b$B$3\x1b(B", "\x1b$)C\x0e!!\x0f", "GIF89a", "ID3", "BM"]
+    + ['<meta charset="koi8-r">', '<?xml version="1.0" encoding="utf-16"?>', "Ã©", "word " * 50_000]
+)
+TEXTS = st.lists(LURES | st.text(st.characters(codec="utf-8", min_codepoint=1)), max_size=4)
+FRENCH = "Le café coûte 3 € — c’est très cher à Noël."
+RUSSIAN = "Вчера мы долго гуляли по городу и говорили о книгах."
+
+
+@given(TEXTS.map("".join))
+@example("Tea is £2 now.\n")
+def test_valid_utf8_is_read_as_utf8(text):
+    assert decode(text.encode(), "a.txt") == text.removeprefix("\ufeff")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(FRENCH, "cp1252"), (FRENCH, "utf-16"), (FRENCH, "utf-16-le"), (FRENCH, "utf-32")]
+    + [("A naïve café.", "cp1252"), ("word " * 50_000 + FRENCH, "cp1252"), (RUSSIAN, "cp1251")],
+    ids=range(7),
+)
+def test_other_encodings(text, encoding):
+    assert decode(text.encode(encoding), "a.txt") == text
+
+
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, "It costs 5 €", "It was a café", "Good 👍"])
+def test_utf8_cut_inside_a_character_is_refused(text):
+    data = text.encode()
+    for cut in range(9, len(data)):
+        if data[cut] & 0xC0 == 0x80:
+            with pytest.raises(CatsError, match="a.txt.*encoding"):
+                decode(data[:cut], "a.txt")
+
+
+@pytest.mark.parametrize("end", [FRENCH.encode() + b" caf\xe9 noir", "Привет".encode("cp1251")])
+def test_text_that_would_be_garbled_is_refused(sample, end):
+    with pytest.raises(CatsError, match="mixed or unclear"):
+        decode(sample.encode() + end, "a.txt")
+
+
+def test_half_a_character_in_json_is_replaced():
+    assert parse_json(r'["\ud83d", "\ud83d\udc4d", "\\ud83d"]', "a") == ["\ufffd", "👍", r"\ud83d"]
+
+
+@pytest.mark.parametrize("text", ["[" * 5000, "9" * 5000, "{"], ids=["deep", "long", "cut"])
+def test_bad_json_in_a_corpus(write, text):
+    with pytest.raises(CatsError, match="a.json, line 1"):
+        CorpusFile(write("a.json", text)).json()

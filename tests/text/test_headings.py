@@ -1,0 +1,60 @@
+import io
+
+import pytest
+
+from spacy_cats import read
+from spacy_cats.text.headings import headings
+from spacy_cats.topics.cuts import CutSettings
+from spacy_cats.topics.segments import store_scores
+
+NESTINGS = {
+    "numbers": {"1 Soil": 1, "1.1 Clay": 2, "1.1.1 Drains": 3, "1.2. Sand": 2, "2. Seeds": 1},
+    "underlines": {"Soil\n----": 1, "Clay\n====": 2, "Sand\n====": 2, "Seeds\n-----": 1},
+    "an overline": {"====\nSoil\n====": 1, "Clay\n====": 2, "Sand\n====": 2},
+    "capitals": {"GARDEN SOIL": 1, "Clay": 2, "NPK": 2, "SEEDS": 1},
+    "divisions": {"Part I": 1, "Chapter 1: Soil": 2, "Clay": 3, "CHAPTER 2": 2, "Part Two": 1},
+    "a paper": {"Abstract": 1, "1 Soil": 1, "1.1 Clay": 2, "Drains": 3, "References": 1},
+    "an addendum": {"1. SOIL": 1, "2. SEEDS": 1, "ADDENDUM: How to use this guide": 1},
+    "back matter": {"1 Soil": 1, "1.1 Clay": 2, "GLOSSARY": 1, "Loam": 2, "Exhibit A - Map": 1},
+    "under a title": {"THE GARDEN": 1, "1 Soil": 2, "2 Seeds": 2, "Appendix": 2},
+    "in the body": {"1 Soil": 1, "Schedule": 2, "2 Seeds": 1, "Index of vigour": 2},
+    "letters": {"I. Soil": 1, "A. Clay": 2, "(a) Drains": 3, "B. Sand": 2, "II. Seeds": 1},
+    "no style": {"Soil": 1, "2024 in review": 1, "Seeds": 1},
+}
+
+
+@pytest.mark.parametrize("name", NESTINGS)
+def test_found_headings_nest_by_their_style(scored, name):
+    depths = NESTINGS[name]
+    text = "".join(f"{line}\n\nSome text.\n\n" for line in depths)
+    found = headings(scored(text, headings=range(0, 2 * len(depths), 2)))
+    assert [heading.depth for heading in found] == list(depths.values())
+    assert [heading.title for heading in found] == [line.strip("=-\n") for line in depths]
+
+
+def test_stated_headings_lead_and_a_skipped_level_is_closed_up(scored, blank):
+    text = "# The *big* guide\n\n### Soil\n\n1.  Clay\n\nSome text.\n\n## Seeds\n"
+    doc = scored(read(io.StringIO(text), blank, format="markdown"), headings=[2])
+    assert [heading[1:] for heading in headings(doc)] == [
+        ("The big guide", 1),
+        ("Soil", 2),
+        ("1. Clay", 3),
+        ("Seeds", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "taken"),
+    [
+        (["2. Rent.", "3. Use of the Flat."], ["2. Rent.", "3. Use of the Flat."]),
+        (["1.1 Words.", "2. Rent."], ["2. Rent."]),
+        (["1. Wash.", "2. Dry."], []),
+        (["3. Rent."], []),
+        (["2. The tenant pays monthly.", "3. Rent."], []),
+    ],
+)
+def test_headings_that_run_into_their_text_carry_on_a_numbering(blank, lines, taken):
+    doc = blank("1. Terms.\n\nSome text.\n\n" + "".join(f"{x} Some text.\n\n" for x in lines))
+    starts = [t.i for t in doc if not t.i or t.text == "Some" or doc[t.i - 1].is_space]
+    store_scores(doc, starts, [0.1] * len(starts), settings=CutSettings(), headings=[0])
+    assert [heading[1:] for heading in headings(doc)] == [(t, 1) for t in ["1. Terms.", *taken]]
