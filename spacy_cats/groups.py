@@ -81,3 +81,12 @@ def starts_labelled(doc: Doc, label: str) -> set[int]:
         if len(group) and group[0].label_ == label
         for span in group
     }
+
+
+def coherence_key(pipe_name: str) -> str:
+    return f"{pipe_name}_coherence"
+
+
+def coherence_keys(pipe_name: str) -> list[str]:
+    """Where a pipe sums its coherence loss, the pairs that the true snippet won, and all pairs."""
+    return [coherence_key(pipe_name) + suffix for suffix in ("", "_wins", "_pairs")]

@@ -11,18 +11,17 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import to_numpy
 
-from .. import groups
 from ..errors import CatsError
 from ..ml.parts import is_ours
 from ..ml.threads import one_core
 from ..ml.torch_layer import loss_gradient
 from ..pipeline.pipe import SpanPipe
-from ..text.lines import line_starts
 from ..text.words import Passages, Words
 from .blocks import predict_in_blocks
 from .losses import HINT_STEP, tagging_loss
 from .network import N_LABELS
 from .schemes import SCHEMES
+from .units import find_spans
 
 
 class Tagged(NamedTuple):
@@ -67,16 +66,11 @@ class EduSegmenter(SpanPipe):
         threshold: float | None = None,
     ) -> None:
         threshold = self.threshold if threshold is None else threshold
-        for doc, ((words, ranges), probabilities) in zip(docs, scores, strict=True):
-            blocks = doc.spans.get(groups.STRUCTURE, ())
-            edges = {edge for block in blocks for edge in (block.start, block.end)}
-            breaks = words.mask(edges | groups.starts_labelled(doc, groups.SEGMENT))
-            breaks |= words.line_ends > 1
-            if self.model.attrs.get("lines"):
-                breaks |= line_starts(words)
-            breaks[[start for start, _ in ranges]] = True
-            labels = self.scheme.decode(probabilities, threshold, breaks)
-            doc.spans[self.spans_key] = self.scheme.spans(words, labels)
+        lines = bool(self.model.attrs.get("lines"))
+        for doc, (passages, probabilities) in zip(docs, scores, strict=True):
+            doc.spans[self.spans_key] = find_spans(
+                passages, probabilities, self.scheme, threshold=threshold, lines=lines
+            )
 
     def _sample(self, example: Example) -> Passages:
         words, gold_words = Words(example.predicted), Words(example.reference)

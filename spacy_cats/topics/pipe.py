@@ -13,11 +13,11 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from .. import groups
+from ..groups import coherence_key, coherence_keys
 from ..ml.parts import find_part, get_part
 from ..pipeline.pipe import SpanPipe
 from ..text.sentences import BLANK_LINE, SentenceSource, find_sentences, gaps_before
 from ..text.words import Passages, Words
-from ..training.logger import coherence_key, coherence_keys
 from . import imitation
 from .cuts import CutSettings
 from .document.learning import DocumentSteps

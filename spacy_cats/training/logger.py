@@ -6,16 +6,7 @@ from typing import IO, Any
 
 from spacy.language import Language
 
-from ..groups import SEGMENTS
-
-
-def coherence_key(pipe_name: str) -> str:
-    return f"{pipe_name}_coherence"
-
-
-def coherence_keys(pipe_name: str) -> list[str]:
-    """Where a pipe sums its coherence loss, the pairs that the true snippet won, and all pairs."""
-    return [coherence_key(pipe_name) + suffix for suffix in ("", "_wins", "_pairs")]
+from ..groups import SEGMENTS, coherence_key, coherence_keys
 
 
 def make_logger() -> Callable[..., tuple[Callable, Callable]]:
