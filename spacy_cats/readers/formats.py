@@ -3,11 +3,18 @@
 import re
 from typing import Literal, get_args
 
-Format = Literal["text", "markdown", "html", "pdf", "docx", "srt", "vtt", "whisper", "transcript"]
+Format = Literal[
+    "text", "markdown", "rst", "asciidoc", "latex", "html", "pdf", "docx",
+    "srt", "vtt", "whisper", "transcript",
+]  # fmt: skip
 FORMATS: tuple[str, ...] = get_args(Format)
 SUFFIXES: dict[str, Format] = {
     ".txt": "text",
-    ".rst": "text",
+    ".tsv": "text",
+    ".rst": "rst",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
+    ".tex": "latex",
     ".md": "markdown",
     ".markdown": "markdown",
     ".mdx": "markdown",
@@ -18,6 +25,7 @@ SUFFIXES: dict[str, Format] = {
     ".docx": "docx",
     ".srt": "srt",
     ".vtt": "vtt",
+    ".sbv": "transcript",
     ".json": "whisper",
 }
 _SIGNS: dict[Format, str] = {

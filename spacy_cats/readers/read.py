@@ -20,7 +20,7 @@ from .source import MAX_BYTES, Source
 
 # Each of these modules has `read(source)`, which gives a Draft or a list of cues.
 _READERS = {
-    "markdown": "markup",
+    **dict.fromkeys(["markdown", "rst", "asciidoc", "latex"], "markup"),
     "html": "html",
     "pdf": "pdf",
     "docx": "office",
@@ -59,15 +59,20 @@ def read(
     suffix = f".{format}" if format else format_suffix(name)
     if suffix in _UNREAD_SUFFIXES:
         raise CatsError(f"{name} is in a format that is not read. Save it as .docx or PDF.")
-    format = SUFFIXES.get(suffix, format)
+    named, format = format, SUFFIXES.get(suffix, format)
+    if named == "transcript" and isinstance(data, bytes) and recognise_binary(data) == "docx":
+        data = _reader("office", name).read(Source(data, name, "docx")).text
     if format is None and isinstance(data, bytes):
         format = recognise_binary(data)
     file = Source(data, name, suffix=suffix, encoding=encoding)
     file.format = format or recognise(file.text)
-    if file.format == "text":
-        return tokenize(file.text, nlp)
-    found = _reader(_READERS[file.format], name).read(file)
-    return from_draft(found, nlp) if isinstance(found, Draft) else from_cues(found, nlp)
+    plain = file.format == "text"
+    found = Draft(file.text) if plain else _reader(_READERS[file.format], name).read(file)
+    if named is None and file.format in ("text", "docx") and hasattr(speech, "find_transcript"):
+        found = speech.find_transcript(found.text, name) or found
+    if not isinstance(found, Draft):
+        return from_cues(found, nlp)
+    return tokenize(found.text, nlp) if plain else from_draft(found, nlp)
 
 
 def _reader(format: str, name: str) -> ModuleType:

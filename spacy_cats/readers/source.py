@@ -6,7 +6,8 @@ from functools import cached_property
 from ..errors import CatsError
 from ..files.reading import MEGABYTE, decode
 
-MAX_BYTES = 20 * MEGABYTE
+MAX_BYTES = 20 * MEGABYTE  # of text
+MAX_FILE_BYTES = 200 * MEGABYTE  # of a file that may hold pictures besides
 
 
 @dataclass
