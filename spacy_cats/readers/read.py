@@ -17,7 +17,10 @@ from .docs import from_cues, from_draft, tokenize
 from .draft import Draft
 from .formats import FORMATS, SUFFIXES, recognise, recognise_binary
 from .source import MAX_BYTES, Source
+from .speech.cues import Cue
 
+Input = str | PathLike[str] | IO | Iterable[Any] | Mapping[str, Any]
+Parsed = str | Draft | list[Cue]
 # Each of these modules has `read(source)`, which gives a Draft or a list of cues.
 _READERS = {
     **dict.fromkeys(["markdown", "rst", "asciidoc", "latex"], "markup"),
@@ -30,11 +33,7 @@ _UNREAD_SUFFIXES = (".doc", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx", ".
 
 
 def read(
-    source: str | PathLike[str] | IO | Iterable[Any] | Mapping[str, Any],
-    nlp: Language,
-    *,
-    format: str | None = None,
-    encoding: str | None = None,
+    source: Input, nlp: Language, *, format: str | None = None, encoding: str | None = None
 ) -> Doc:
     """Tokenize a file and mark its structure. Pass the result to `nlp`.
 
@@ -42,6 +41,23 @@ def read(
     `start`, `end` and `speaker`. `format` is text, markdown, html, pdf, docx, srt, vtt,
     whisper or transcript; by default the file's name tells it, or else its start.
     """
+    return to_doc(parse(source, format=format, encoding=encoding), nlp)
+
+
+def to_doc(parsed: Parsed, nlp: Language) -> Doc:
+    if isinstance(parsed, str):
+        return tokenize(parsed, nlp)
+    return from_draft(parsed, nlp) if isinstance(parsed, Draft) else from_cues(parsed, nlp)
+
+
+def text_of(parsed: Parsed) -> str:
+    if isinstance(parsed, list):
+        return " ".join(cue.text for cue in parsed)
+    return parsed if isinstance(parsed, str) else parsed.text
+
+
+def parse(source: Input, *, format: str | None = None, encoding: str | None = None) -> Parsed:
+    """All of `read` that needs no language."""
     if format is not None and SUFFIXES.get(f".{format}", format) not in FORMATS:
         raise CatsError(f"Unknown format {format!r}. Use one of: {', '.join(FORMATS)}.")
     if isinstance(source, bytes) or (isinstance(source, str) and "\n" in source):
@@ -55,7 +71,7 @@ def read(
         name = str(getattr(source, "name", "The input"))
         data = read_limited(source, name, MAX_BYTES)  # type: ignore[arg-type]
     else:
-        return from_cues(speech.from_records(source), nlp)
+        return speech.from_records(source)
     suffix = f".{format}" if format else format_suffix(name)
     if suffix in _UNREAD_SUFFIXES:
         raise CatsError(f"{name} is in a format that is not read. Save it as .docx or PDF.")
@@ -66,13 +82,10 @@ def read(
         format = recognise_binary(data)
     file = Source(data, name, suffix=suffix, encoding=encoding)
     file.format = format or recognise(file.text)
-    plain = file.format == "text"
-    found = Draft(file.text) if plain else _reader(_READERS[file.format], name).read(file)
+    found = file.text if file.format == "text" else _reader(_READERS[file.format], name).read(file)
     if named is None and file.format in ("text", "docx") and hasattr(speech, "find_transcript"):
-        found = speech.find_transcript(found.text, name) or found
-    if not isinstance(found, Draft):
-        return from_cues(found, nlp)
-    return tokenize(found.text, nlp) if plain else from_draft(found, nlp)
+        return speech.find_transcript(text_of(found), name) or found
+    return found
 
 
 def _reader(format: str, name: str) -> ModuleType:
