@@ -3,6 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import partial
+from importlib import import_module
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -39,6 +41,11 @@ def _edus_inside(span: Span) -> list[Span]:
     return [edus[i] for i in range(first, last)]
 
 
+def _tree_view(name: str, *arguments: object) -> Any:
+    # Every spaCy process imports this module, and few of them have trees.
+    return getattr(import_module(f"{__package__}.trees.views"), name)(*arguments)
+
+
 def _refuse(name: str, owner: Doc | Span, value: object) -> None:
     raise CatsError(f"._.{name} is read-only: it is a view of doc.spans.")
 
@@ -57,3 +64,8 @@ def register() -> None:
     for name, view in (("boundary_scores", _boundary_scores), ("coherence", _coherence)):
         Doc.set_extension(name, getter=view, setter=partial(_refuse, name), force=True)
     Span.set_extension("edus", getter=_edus_inside, setter=partial(_refuse, "edus"), force=True)
+    getter, setter = partial(_tree_view, "relations"), partial(_tree_view, "set_relations")
+    Doc.set_extension(groups.RELATIONS, getter=getter, setter=setter, force=True)
+    for name in ("discourse_head", "relation"):
+        getter, setter = partial(_tree_view, name), partial(_refuse, name)
+        Span.set_extension(name, getter=getter, setter=setter, force=True)

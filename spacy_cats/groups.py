@@ -10,6 +10,8 @@ from .errors import CatsError
 
 SEGMENTS, EDUS, CONNECTIVES = "segments", "edus", "connectives"
 SEGMENT, EDU, CONN, SENTENCE = "SEGMENT", "EDU", "CONN", "SENTENCE"
+# A discourse tree, laid out as trees/tree.py says. Its spans are labelled with their relations.
+RELATIONS, RELATION = "relations", "RELATION"
 
 # Written by `read`. Spans are in order, do not overlap and start on a word.
 STRUCTURE = "cats_structure"
@@ -22,6 +24,7 @@ _PIPE_TO_ADD = {
     SEGMENT: 'nlp.add_pipe("text_segmenter")',
     EDU: 'nlp.add_pipe("edu_segmenter")',
     CONN: 'nlp.add_pipe("edu_segmenter", name="connectives", config={"task": "connectives"})',
+    RELATION: 'nlp.add_pipe("discourse_parser")',
 }
 
 

@@ -1,0 +1,1 @@
+"""Discourse trees: how the EDUs of a text relate to each other."""
