@@ -30,10 +30,7 @@ REGISTERED = {
         "Corpus.v1": "training.corpora.reader:make_corpus",
         "Mixture.v1": "training.corpora.mixture:make_mixture",
     },
-    "spacy_augmenters": {
-        "Stitcher.v1": "training.augmenters.stitcher:make_stitcher",
-        "Restyler.v1": "training.augmenters.restyler:make_restyler",
-    },
+    "spacy_augmenters": {"Stitcher.v1": "training.stitcher:make_stitcher"},
     "spacy_loggers": {"Logger.v1": "training.logger:make_logger"},
     "spacy_span_getters": {"PieceWindows.v1": "ml.encoders.piece_spans:make_piece_windows"},
 }
@@ -59,12 +56,10 @@ setup(
         *find_packages(include=["spacy_cats", "spacy_cats.*"]),
         "spacy_cats.configs",
         "spacy_cats.configs.variants",
-        "spacy_cats.recipe_configs",
     ],
     package_dir={
         "spacy_cats": "spacy_cats",
         "spacy_cats.configs": "configs",
-        "spacy_cats.recipe_configs": "recipes/configs",
     },
     include_package_data=True,
     install_requires=[

@@ -8,11 +8,10 @@ from cats_runs import PIPE, Checkpoint
 from compare_topics import gold_docs
 from spacy.language import Language
 
-from spacy_cats.ml.parts import get_part
 from spacy_cats.pipeline.pipe import batches
 from spacy_cats.text.words import Passages
 from spacy_cats.topics.gold import read_gold
-from spacy_cats.topics.snippets.model import Batch, Regime
+from spacy_cats.topics.snippets.model import Batch
 from spacy_cats.topics.snippets.windows import corrupt, slide
 from spacy_cats.training.corpora.inputs import read_corpus
 from spacy_cats.training.scoring import metrics
@@ -62,13 +61,13 @@ class ScoredSet:
     def true_wins(self, checkpoint: Checkpoint) -> float:
         """The share of snippets that score above a copy which is corrupted as in training."""
         model = checkpoint.load(self.vocab).get_pipe(PIPE).model
-        regime, wins = get_part(model, Regime), []
+        settings, wins = model.settings, []
         np.random.seed(0)
         for docs in batches(self.docs, 128):
             golds = [read_gold(doc, ()) for doc in docs]
             lengths = [len(gold.sentences) for gold in golds]
-            snippets, owners = slide(lengths, regime.snippet_size, regime.snippet_size // 2)
-            corrupted = corrupt(snippets, owners, lengths, p1=regime.p1, p2=regime.p2)
+            snippets, owners = slide(lengths, settings.snippet_size, settings.snippet_size // 2)
+            corrupted = corrupt(snippets, owners, lengths, p1=settings.p1, p2=settings.p2)
             pairs = np.concatenate([snippets, corrupted])
             texts = [Passages.from_starts(gold.words, gold.sentences) for gold in golds]
             scores = model.predict(Batch(texts, pairs, np.zeros_like(pairs))).coherence

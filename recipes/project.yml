@@ -24,7 +24,7 @@ vars:
 directories: [assets, corpus, metrics, training]
 
 workflows:
-  shipped: [gather, gather-sections, topics-en-v1, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
+  shipped: [gather, gather-sections, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
     edus-en-trf, connectives-en-trf, teach, teach-again, teach-genres, teach-genres-again,
     teach-genres-last, edus-en, connectives-en, edus-xx, connectives-xx, report]
   cats: [gather, gather-sections, cats-english, cats-german, graphseg-choi]
@@ -49,45 +49,29 @@ commands:
     deps: [corpus/wikipedia-train, corpus/qmsum-train]
     outputs: [corpus/mixture/wikipedia, corpus/mixture-short, corpus/sections-dev.spacy]
 
-  - name: topics-en-v1
-    help: Make the en_v1 topic model.
-    script:
-      - >-
-        ${vars.train} topics_en_start --paths.train corpus/wikipedia-train --paths.dev corpus/wikipedia-dev.spacy
-        --paths.meetings corpus/qmsum-train --paths.passages corpus/varied
-      - >-
-        ${vars.train} topics_en --paths.train corpus/wikipedia-train --paths.dev corpus/wikipedia-dev.spacy
-        --paths.meetings corpus/qmsum-train --paths.passages corpus/varied
-        --paths.start training/topics_en_start/model-last/text_segmenter
-      - ${vars.ship} training/topics_en/model-last corpus/wikipedia-dev.spacy ${vars.weights}/segments/en_v1
-    deps: [configs/topics_en_start.cfg, configs/topics_en.cfg, corpus/wikipedia-train]
-    outputs: [training/topics_en/model-last]
-
   - name: topics-en
-    help: Make the en topic model, whose word tables start from en_v1's.
+    help: Make the en topic model.
     script:
-      - ${vars.train} topics_en_v2_start --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
-      - >-
-        ${vars.train} topics_en_v2 --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
-        --paths.start training/topics_en_v2_start/model-last/text_segmenter
-      - ${vars.ship} training/topics_en_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --threshold 0.4
-    deps:
-      - configs/topics_en_v2_start.cfg
-      - configs/topics_en_v2.cfg
-      - corpus/mixture/wikipedia
-      - ${vars.weights}/segments/en_v1/manifest.json
-    outputs: [training/topics_en_v2/model-last]
+      - ${vars.train} topics_en --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
+      - ${vars.ship} training/topics_en/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --threshold 0.4
+    deps: [configs/topics_en.cfg, corpus/mixture/wikipedia]
+    outputs: [training/topics_en/model-last]
 
   - name: topics-en-trf
     help: Make the en_trf topic model, which starts from en.
     script:
-      - ${vars.train} topics_en_trf_v2 --paths.train corpus/mixture-short --paths.dev corpus/sections-dev.spacy
-      - ${vars.ship} training/topics_en_trf_v2/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en_trf --threshold 0.4
+      - >-
+        python scripts/start_topics.py --bf16 ${vars.bf16} topics_en_trf corpus/mixture-short
+        ${vars.weights}/segments/en training/topics_en_trf/first
+      - >-
+        ${vars.train} topics_en_trf --paths.train corpus/mixture-short --paths.dev corpus/sections-dev.spacy
+        --paths.start training/topics_en_trf/first
+      - ${vars.ship} training/topics_en_trf/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en_trf --threshold 0.4
     deps:
-      - configs/topics_en_trf_v2.cfg
+      - configs/topics_en_trf.cfg
       - corpus/mixture-short
       - ${vars.weights}/segments/en/manifest.json
-    outputs: [training/topics_en_trf_v2/model-last]
+    outputs: [training/topics_en_trf/model-last]
 
   - name: topics-xx-sm
     help: Make the xx_sm topic model, which starts from en. Needs the extra `recipes`.
@@ -95,10 +79,10 @@ commands:
       - python xx_sm/gather_languages.py "${vars.sections}" corpus
       - python xx_sm/choose_pieces.py training/pieces --bf16 ${vars.bf16}
       # spaCy would join a line that ends in a variable to one that starts with one.
-      - python xx_sm/make_start.py --bf16 ${vars.bf16} training/pieces corpus/mixture ${vars.weights}/segments/en training/xx_sm_start
+      - python xx_sm/make_start.py --bf16 ${vars.bf16} training/pieces corpus/mixture ${vars.weights}/segments/en training/topics_xx_sm/first
       - >-
         ${vars.train} topics_xx_sm --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
-        --paths.start training/xx_sm_start
+        --paths.start training/topics_xx_sm/first
       - ${vars.ship} training/topics_xx_sm/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx_sm --paragraphs
     deps:
       - configs/topics_xx_sm.cfg
@@ -109,13 +93,18 @@ commands:
   - name: topics-xx
     help: Make the xx topic model, which starts from xx_sm.
     script:
-      - ${vars.train} topics_xx_v2 --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
-      - ${vars.ship} training/topics_xx_v2/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx --threshold 0.42
+      - >-
+        python scripts/start_topics.py --bf16 ${vars.bf16} topics_xx corpus/mixture
+        ${vars.weights}/segments/xx_sm training/topics_xx/first
+      - >-
+        ${vars.train} topics_xx --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
+        --paths.start training/topics_xx/first
+      - ${vars.ship} training/topics_xx/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx --threshold 0.42
     deps:
-      - configs/topics_xx_v2.cfg
+      - configs/topics_xx.cfg
       - corpus/languages-dev.spacy
       - ${vars.weights}/segments/xx_sm/manifest.json
-    outputs: [training/topics_xx_v2/model-last]
+    outputs: [training/topics_xx/model-last]
 
   - name: edus-en-trf
     help: Make the en_trf model for EDUs.

@@ -113,11 +113,12 @@ def run_project(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def load_config(run):
-    """A config as `init-config` writes it."""
+def load_config():
+    """A config for users or of the recipes, in full."""
+    from recipe_configs import recipe_config
 
     def load(name, **overrides):
-        return spacy.util.load_config_from_str(run("init-config", name).stdout, overrides)
+        return spacy.util.load_config_from_str(recipe_config(name), overrides)
 
     return load
 

@@ -1,5 +1,6 @@
 """The names that the user docs show. Programs rely on them from one release to the next."""
 
+import dataclasses
 import inspect
 import pkgutil
 from importlib.metadata import distribution
@@ -18,14 +19,14 @@ PARAMETERS = {
     "chapters": "doc n min_duration spans_key titler",
     "outline": "doc titler spans_key",
     "render": "doc title",
-    "chunks.chunks.Chunk": """text start_char end_char size headings segments context start end
-        speakers pages""",
-    "outlines.chapters.Chapter": "start end title text",
-    "outlines.sections.Section": """title level children start_char end_char start end
-        stated""",
     "integrations.langchain.CatsTextSplitter": """chunk_size chunk_overlap min_size format nlp
         add_start_index strip_whitespace context""",
     "integrations.ray.segment_corpus": "source target nlp format text_field workers",
+}
+FIELDS = {
+    "chunk": "text start_char end_char size headings segments context start end speakers pages",
+    "chapters": "start end title text",
+    "outline": "title level children start_char end_char start end stated",
 }
 SHARED = "pretrained model threshold overwrite spans_key scorer"
 SETTINGS = {
@@ -36,15 +37,11 @@ REGISTERED = {
     "v1": """CATS HierarchicalBiLSTM TokenTransformer TokenBiLSTM PooledSentences
         StaticSentences FrozenSentences ToNy FrozenWords PieceVectors RandomVectors SpacyVectors
         TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences Blend
-        Mixture Restyler JoinedSentences MultilingualSentences""",
+        Mixture JoinedSentences MultilingualSentences""",
     "v2": "CATS",
 }
-CONFIGS = """finetune cats cats_small tlt_ts koshorek koshorek_small tony tony_baseline tony_best
-    tony_baseline_vectors tony_transformer topics_frozen topics_transformer topics_en
-    topics_en_start topics_en_trf topics_en_trf_head topics_en_trf_scratch topics_xx topics_xx_head
-    edus_en edus_en_start edus_en_trf edus_xx connectives_en connectives_en_trf connectives_xx
-    cats_cpu"""
-WORKFLOWS = "all shipped cats tony"
+CONFIGS = """finetune cats cats_cpu tlt_ts koshorek koshorek_small tony tony_baseline tony_best
+    tony_baseline_vectors tony_transformer topics_frozen topics_transformer"""
 FLAGS = {
     "segment": """--format --output -o --model --lang --edus --connectives --threshold
         --n-segments --min-sentences --max-sentences --max-size --tokenizer --overlap --min-size
@@ -55,7 +52,7 @@ FLAGS = {
     "evaluate": """--convention --k --paragraphs --raw-text --group-by --limit --json --output -o
         --lang --level --use-sentences""",
     "label": "--output -o --task --year --edu-lines --lang --encoding --use-sentences",
-    "export": "--card --pipe --borrow",
+    "export": "--card --pipe",
     "align-vectors": "--output -o --test --encoding",
 }
 
@@ -80,11 +77,16 @@ def test_names_and_settings(blank):
         assert names >= {f"spacy_cats.{name}.{version}" for name in registered.split()}
 
 
-def test_configs_and_workflows(run, root):
+def test_configs_and_the_workflow(run, root):
     assert all("[nlp]" in run("init-config", name).stdout for name in CONFIGS.split())
-    project = srsly.read_yaml(root / "project.yml")
-    names = {*project["workflows"], *(command["name"] for command in project["commands"])}
-    assert names >= set(WORKFLOWS.split())
+    assert "all" in srsly.read_yaml(root / "project.yml")["workflows"]
+
+
+def test_the_fields_of_results(topics, root):
+    doc = topics(spacy_cats.read(root / "assets/talk.vtt", topics))
+    for name, fields in FIELDS.items():
+        found = [field.name for field in dataclasses.fields(getattr(spacy_cats, name)(doc)[0])]
+        assert found[: len(fields.split())] == fields.split()
 
 
 def test_flags():

@@ -17,6 +17,8 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 import spacy_cats
+from spacy_cats.errors import CatsError
+from spacy_cats.pipeline import shipped
 
 SAVED = Path(__file__).parent / "saved"
 BLOCKS = SAVED / "blocks-1"
@@ -89,3 +91,22 @@ def test_docs_from_read_keep_their_structure_pages_and_cues(blank):
         assert [{key: getattr(each, key) for key in wanted[0]} for each in chunks] == wanted
         assert doc._.edus and "<section>" in spacy_cats.render(doc)
     assert "| Kind | Minutes |" in spacy_cats.chunk(docs[0], 90, context=True)[-2].context
+
+
+def test_a_saved_pipe_needs_no_shipped_model(topics, sample, monkeypatch, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("text_segmenter", config={"pretrained": "en"})
+    nlp.to_disk(tmp_path / "saved")
+    wanted = [span.text for span in nlp(sample)._.segments]
+    monkeypatch.setattr(shipped, "_WEIGHTS", tmp_path / "none")
+    assert [span.text for span in spacy.load(tmp_path / "saved")(sample)._.segments] == wanted
+
+
+def test_a_retired_model_names_its_successor(root):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("text_segmenter", config={"pretrained": "en_v1"})
+    with pytest.raises(CatsError, match="no longer shipped. Use 'en'"):
+        nlp("A text.")
+    pipe = spacy.load(BLOCKS / "from-en-v1").get_pipe("text_segmenter")
+    with pytest.raises(CatsError, match="learns no more"):
+        pipe.model.learner()

@@ -14,9 +14,7 @@ from spacy.training.initialize import init_nlp
 from thinc.api import Adam, fix_random_seed
 
 from spacy_cats.errors import CatsError
-from spacy_cats.ml.parts import get_part
 from spacy_cats.ml.torch_layer import shim_of
-from spacy_cats.topics.snippets.model import Regime
 from spacy_cats.training.corpora.reader import make_corpus
 
 ROOT = Path(__file__).parent.parent
@@ -56,10 +54,9 @@ def models(name, n_pieces):
     beyond = {"similarity_width": 8, "paragraphs": True}
     return {
         "paper": cats(ours("TokenTransformer", tok2vec=vectors, position_width=8, **SMALL)),
-        "static": cats(static, neighbour_weight=0.1, **beyond),
+        "static": cats(static, **beyond),
         "frozen": cats(frozen, **beyond),
         "adapted": cats(ours("AdaptedSentences", frozen=frozen, topic_width=8), **beyond),
-        "blend": ours("Blend", first=cats(frozen), second=cats(static, neighbour_weight=0.1)),
         "tuned": cats(ours("PooledSentences", tok2vec=tuned, width=16), coherence=False),
         "koshorek": ours(
             "HierarchicalBiLSTM",
@@ -230,7 +227,7 @@ def test_start_from_takes_over_weights(tmp_path, sample):
 
 
 def test_start_from_keeps_the_configs_model_block_and_rate(load_config, tmp_path):
-    saved = spacy.blank("en").add_pipe("text_segmenter", config={"pretrained": "en_v1"})
+    saved = spacy.blank("en").add_pipe("text_segmenter")
     saved.to_disk(tmp_path)
     block = load_config("topics_en")["components"]["text_segmenter"]["model"]
     found = []
@@ -240,9 +237,9 @@ def test_start_from_keeps_the_configs_model_block_and_rate(load_config, tmp_path
         nlp.config["initialize"]["components"]["text_segmenter"] = {"start_from": str(tmp_path)}
         nlp.initialize()
         ours, theirs = (shim_of(each.model) for each in (pipe, saved))
-        assert ours.module.boundary.weight.equal(theirs.module.boundary.weight)
-        found.append((get_part(pipe.model, Regime).pk_weight, ours.rate_scale))
-    assert found == [(0.0, 1.0), (1.0, 0.05)]
+        assert ours.module.outputs.weight.equal(theirs.module.outputs.weight)
+        found.append((pipe.model.settings.pk_weight, ours.rate_scale))
+    assert found == [(0.0, 1.0), (0.4, 0.05)]
 
 
 def test_the_logs_score_leaves_out_tasks_that_the_corpus_lacks(tmp_path, capsys):

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy_cats.files.docbins import write_docs
 from spacy_cats.training.corpora.inputs import read_corpus
 
-CONFIG = Path(__file__).parents[1] / "configs/topics_en_v2.cfg"
+CONFIG = Path(__file__).parents[1] / "configs/topics_en.cfg"
 DEV_FOLDERS = ("dev-written", "dev-spoken", "dev-wikipedia")
 N_DEV_DOCUMENTS = 20  # of each source
 TOKENS_A_WEIGHT = 110_000  # in the short mixture, all of which a frozen encoder must read

@@ -5,12 +5,12 @@ from typing import Literal
 
 import spacy
 import typer
+from recipe_configs import recipe_config
 from spacy.cli._util import parse_config_overrides
 from spacy.cli.train import train as spacy_train
 
 from spacy_cats.cli.calibrate import calibrate
 from spacy_cats.cli.export import export
-from spacy_cats.cli.init_config import init_config
 
 app = typer.Typer(help=__doc__)
 
@@ -23,9 +23,9 @@ def train(
     gpu_id: int = -1,
     bf16: Literal["true", "false"] = "false",
 ) -> None:
-    """`init-config`, and `spacy train` with any overrides, into training/RUN or training/CONFIG."""
-    folder = Path("training", run or config)
-    init_config(config, path := folder / "config.cfg", force=True)
+    """`spacy train` with any overrides, into training/RUN or training/CONFIG."""
+    (folder := Path("training", run or config)).mkdir(parents=True, exist_ok=True)
+    (path := folder / "config.cfg").write_text(recipe_config(config), "utf-8")
     (pipe,) = spacy.util.load_config(path)["nlp"]["pipeline"]
     overrides = {f"initialize.components.{pipe}.bf16": bf16 == "true"}
     overrides |= parse_config_overrides(context.args)

@@ -9,8 +9,7 @@ from spacy_cats.cli.evaluate import evaluate
 
 def main(corpora: Path, sections: Path) -> None:
     """CORPORA is the folder that gather.py wrote, and SECTIONS has dev-languages."""
-    tests = sorted(corpora.glob("test/*.spacy"))
-    runs: list[tuple[str, Path, dict]] = [("en_v1", path, {}) for path in tests]
+    runs: list[tuple[str, Path, dict]] = []
     for model in ("xx", "xx_sm"):
         for path in sorted(sections.glob("dev-languages/*")):
             runs.append((model, path, {"lang": path.name.partition(".")[0], "paragraphs": True}))

@@ -8,9 +8,9 @@ import spacy
 import typer
 
 from spacy_cats.files.docbins import write_docs
-from spacy_cats.training.augmenters.stitcher import Stitcher
 from spacy_cats.training.corpora.inputs import read_corpus
 from spacy_cats.training.rebuild import take_apart
+from spacy_cats.training.stitcher import Stitcher
 
 N_DEV_DOCUMENTS = 20  # of each language
 N_STITCHED = 2500  # articles of a language, at most, whose passages are stitched

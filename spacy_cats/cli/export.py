@@ -16,23 +16,16 @@ def export(
         typer.Option(exists=True, dir_okay=False, help="The model card, in Markdown."),
     ],
     pipe: Annotated[str | None, typer.Option(help="Which pipe, if there are several.")] = None,
-    borrow: Annotated[
-        Path | None,
-        typer.Option(help="An export beside OUTPUT that is a member of this Blend."),
-    ] = None,
 ) -> None:
     """Write a pipe as a shipped model: compact safetensors, a manifest and a card."""
     from ..pipeline import folders
 
-    borrow, place = borrow and borrow.resolve(), output.resolve()
-    if borrow and (borrow.parent != place.parent or borrow == place):
-        raise CatsError(f"--borrow must be another folder in {place.parent}, beside the output.")
     nlp = load_pipeline(str(pipeline))
     pipes = own_pipes(nlp)
     name = pipe or (next(iter(pipes)) if len(pipes) == 1 else None)
     if name not in pipes:
         raise CatsError(f"Name the pipe with --pipe. This pipeline has: {', '.join(pipes)}.")
     architecture = nlp.config.interpolate()["components"][name]["model"]
-    files = pipes[name].files(architecture=architecture, compact=True, lender=borrow)
+    files = pipes[name].files(architecture=architecture, compact=True)
     folders.write_folder(output, files | {folders.CARD: card.read_bytes()})
     report(f"Wrote {output}: {len(files[folders.WEIGHTS]) / 1e6:.1f} MB of weights")

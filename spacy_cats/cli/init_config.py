@@ -9,7 +9,6 @@ from thinc.api import Config
 
 from ..errors import CatsError
 from ..files.writing import whole_or_nothing
-from .options import report
 
 # A config with this section holds only what differs from the one that the section names.
 _EXTENDS = "extends"
@@ -24,26 +23,27 @@ def init_config(
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
 ) -> None:
     """Write one of the training configs."""
-    folder = resources.files("spacy_cats.configs")
-    for_users = _read(folder) | _read(folder / "variants")
-    recipes = _read(resources.files("spacy_cats.recipe_configs"))
-    configs = dict(sorted(for_users.items())) | recipes
+    configs = user_configs()
     if list_all:
-        for each in sorted(for_users):
-            typer.echo(f"{each:24}{configs[each].splitlines()[0].lstrip('# ')}")
-        report(f"\nThe shipped models were made with these: {', '.join(recipes)}.")
+        for each, text in sorted(configs.items()):
+            typer.echo(f"{each:24}{text.splitlines()[0].lstrip('# ')}")
     elif name not in configs:
         raise CatsError(f"There is no config {name!r}. Choose from: {', '.join(configs)}.")
     elif output is None:
-        typer.echo(_whole(name, configs), nl=False)
+        typer.echo(whole_config(name, configs), nl=False)
     elif output.exists() and not force:
         raise CatsError(f"{output} exists. Name another file, or add --force.")
     else:
         with whole_or_nothing(output) as scratch:
-            scratch.write_text(_whole(name, configs), "utf-8")
+            scratch.write_text(whole_config(name, configs), "utf-8")
 
 
-def _read(folder: Traversable) -> dict[str, str]:
+def user_configs() -> dict[str, str]:
+    folder = resources.files("spacy_cats.configs")
+    return read_configs(folder) | read_configs(folder / "variants")
+
+
+def read_configs(folder: Traversable) -> dict[str, str]:
     return {
         file.name.removesuffix(".cfg"): file.read_text("utf-8")
         for file in sorted(folder.iterdir(), key=str)
@@ -59,11 +59,12 @@ def _changed(base: Any, changes: Any) -> Any:
     return {**base, **{key: _changed(base.get(key), value) for key, value in changes.items()}}
 
 
-def _whole(name: str, configs: dict[str, str]) -> str:
+def whole_config(name: str, configs: dict[str, str]) -> str:
+    """The config of this name, with all that it takes from those that it extends."""
     config = Config().from_str(configs[name], interpolate=False)
     if _EXTENDS not in config:
         return configs[name]
-    base = Config().from_str(_whole(config.pop(_EXTENDS)["name"], configs), interpolate=False)
+    base = Config().from_str(whole_config(config.pop(_EXTENDS)["name"], configs), interpolate=False)
     opening_comment = configs[name].partition("\n\n")[0]
     merged = Config(
         _changed(base, config), section_order=CONFIG_SECTION_ORDER, is_interpolated=False

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -16,7 +15,7 @@ FINE_TUNING_RATE = 0.05
 class Shipped:
     """A model in the package, which is read on first use and is `Saved` from then on."""
 
-    folder: Path
+    name: str
 
 
 @dataclass(frozen=True)

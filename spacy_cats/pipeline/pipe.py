@@ -56,7 +56,7 @@ class SpanPipe(StoredPipe):
                 )
         self.chosen_threshold = threshold
         self._english: EnglishCheck | None = None
-        if isinstance(self.origin, Shipped) and self.origin.folder.name.startswith("en"):
+        if isinstance(self.origin, Shipped) and self.origin.name.startswith("en"):
             shared = (pipe._english for pipe in others.values() if pipe._english)
             self._english = next(shared, EnglishCheck())
         self._n_steps, self._warned = 0, False
@@ -102,15 +102,14 @@ class SpanPipe(StoredPipe):
         nlp: Language | None = None,
         cache: Path | None = None,
         bf16: bool = False,
-        start_from: Path | dict[str, Any] | None = None,
+        start_from: Path | None = None,
     ) -> None:
         """Prepares training, and leaves any weights that the pipe has as they are.
 
         `cache` is a folder for a frozen encoder's output. `bf16` trains, and fills
         that cache, in mixed precision. Neither is saved with the pipe. `start_from`
-        is the folder of a saved pipe of the same shape, whose weights are taken over,
-        or for a Blend such a folder under `first` and `second`. A model block in the
-        config holds for them, whatever settings they were trained with.
+        is the folder of a saved pipe of the same shape, whose weights are taken over.
+        A model block in the config holds for them, whatever settings they were trained with.
         """
         if nlp is not None:
             _fill_in_optimizer(nlp)

@@ -16,7 +16,6 @@ from ..ml.encoders.frozen import FrozenEncoder
 from ..ml.encoders.pieces import Pieces
 from ..ml.parts import find_part, is_ours
 from ..ml.torch_layer import shim_of
-from . import borrowing
 from .folders import WEIGHTS, checked_manifest, model_files, read_folder
 
 _MIN_INT8_SIZE = 2**15
@@ -44,14 +43,8 @@ def _compact(name: str, tensor: torch.Tensor) -> dict[str, torch.Tensor]:
     return {name: (tensor / scale).round().to(torch.int8), f"{name}:scale": scale}
 
 
-def dump(
-    model: Model, manifest: dict[str, Any], *, compact: bool = False, lender: Path | None = None
-) -> dict[str, bytes]:
-    """The model's files by name.
-
-    `lender` is the folder of an exported model that is also a part of this one.
-    Its weights are then left out, and the two folders must stay side by side.
-    """
+def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> dict[str, bytes]:
+    """The model's files by name."""
     tensors, encoders = {}, {}
     for path, layer, own in _layers(model):
         if not own:
@@ -64,9 +57,6 @@ def dump(
         for name, tensor in shim_of(layer).module.state_dict().items() if layer.shims else ():
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
-    if lender:
-        paths = [path for path, _, _ in _layers(model)]
-        manifest = manifest | {"borrowed": borrowing.give_up(tensors, paths, lender)}
     return model_files(manifest | {"encoders": encoders}, safetensors.torch.save(tensors))
 
 
@@ -75,19 +65,16 @@ def build(architecture: dict[str, Any]) -> Model:
         return registry.resolve({"model": architecture})["model"]
 
 
-def load(folder: Path, into: Model | None = None) -> Model:
-    """The model in this folder, with the architecture of `into`, or else its own."""
+def load(folder: Path) -> Model:
+    """The exported or shipped model in this folder."""
     files = read_folder(folder)
     manifest = checked_manifest(files, str(folder))
-    model = into or build(manifest["architecture"])
-    restore(model, manifest, files[WEIGHTS], str(folder))
+    restore(model := build(manifest["architecture"]), manifest, files[WEIGHTS], str(folder))
     return model
 
 
 def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str) -> None:
     tensors = safetensors.torch.load(weights)
-    if borrowed := manifest.get("borrowed"):
-        tensors |= borrowing.take_back(borrowed, source)
     try:
         for path, layer, own in _layers(model):
             if not own:
@@ -110,16 +97,3 @@ def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str)
             f"The weights in {source} do not fit the architecture in the config. Load "
             f"them with the sizes that they were trained with. {error}"
         ) from None
-
-
-def restore_members(model: Model, sources: dict[str, Any]) -> None:
-    """Fills a model that is only its named members, each from a folder or from more sources."""
-    if model.shims or set(sources) != set(model.ref_names):
-        raise CatsError("start_from must be a folder or, for a Blend, have first and second.")
-    for name, source in sources.items():
-        if isinstance(source, dict):
-            restore_members(model.get_ref(name), source)
-        elif source is None:
-            raise CatsError(f"start_from has no folder for a member, {name}. Set its path.")
-        else:
-            load(Path(source), into=model.get_ref(name))

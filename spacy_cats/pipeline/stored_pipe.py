@@ -14,7 +14,7 @@ from ..ml.device import Device
 from ..ml.torch_layer import TorchShim
 from . import folders, storage
 from .origin import FINE_TUNING_RATE, New, Origin, Saved, Shipped
-from .shipped import shipped_folder
+from .shipped import shipped_folder, shipped_name
 
 _loading = threading.Lock()
 
@@ -36,7 +36,7 @@ class StoredPipe(TrainablePipe):
         self._configured = model
         self.origin: Origin = New()
         if model is None:
-            self.origin = Shipped(shipped_folder(task, pretrained, lang))
+            self.origin = Shipped(shipped_name(task, pretrained, lang))
         self.rate_scale = FINE_TUNING_RATE if model is None else 1.0
         self._calibrated, self._device = 0.5, Device()
 
@@ -63,7 +63,7 @@ class StoredPipe(TrainablePipe):
         if isinstance(self.origin, Shipped):
             with _loading:
                 if isinstance(self.origin, Shipped):  # unless another thread came first
-                    self.from_disk(self.origin.folder)
+                    self.from_disk(shipped_folder(self.task, self.origin.name))
 
     def _ready(self) -> None:
         self._device.limit_threads()
@@ -74,11 +74,8 @@ class StoredPipe(TrainablePipe):
                 "nlp.initialize(), or leave the model out to use a pretrained one."
             )
 
-    def _start_from(self, start_from: Path | dict[str, Any] | None) -> None:
-        if isinstance(start_from, dict):
-            storage.restore_members(self.model, start_from)
-            self.origin = Saved()
-        elif start_from:
+    def _start_from(self, start_from: Path | None) -> None:
+        if start_from:
             self._load(folders.read_folder(Path(start_from)), str(start_from), to_train=True)
         self._read_shipped()
 

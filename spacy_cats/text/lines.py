@@ -1,10 +1,9 @@
 """Tells a line that its author ended from one that was merely wrapped."""
 
-import re
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from .marks import MODELS_MARKS
 from .word_kinds import (
     CAPITALS,
     CLOSER,
@@ -23,13 +22,6 @@ from .words import Words
 _NEARBY = 8  # lines on each side from which a margin is learnt
 _NARROWEST, _WIDEST = 15, 160  # margins, in characters
 _LONGEST_WORD = 25
-# What opens an item, a turn or a record. Each group is one kind.
-_MARKER = re.compile(
-    r"([-*+•‣◦▪–|] )"
-    r"|((?:\d{1,3}(?:\.\d{1,3})*[.)]|\(?\w{1,4}\)|\[\d{1,3}\]) )"
-    r"|([\[(]?\d{1,4}[:/-]\d\d)"
-    r"|(@?\w[\w.'-]*(?: [\w.'-]+){0,2}: |<\w+> )"
-)
 
 
 def _around(values: np.ndarray, reach: int = _NEARBY) -> np.ndarray:
@@ -82,7 +74,7 @@ class _Lines:
     def _listed(self, words: Words) -> np.ndarray:
         """Whether the next line opens as an item does, and not by a chance of wrapping."""
         heads = (words.join(first, first + 8) for first in self.firsts.tolist())
-        markers = np.array([(m.lastindex or 0) if (m := _MARKER.match(h)) else 0 for h in heads])
+        markers = np.array([(m.lastindex or 0) if m else 0 for m in map(MODELS_MARKS.match, heads)])
         alike = (_around(markers, 3) == markers[:, None]).sum(1) > 1
         items = (markers > 0)[1:] & (alike[1:] | self.stopped | (self.ends[:-1] & COMMA > 0))
         openers = words.hashes[self.firsts]

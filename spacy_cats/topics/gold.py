@@ -9,7 +9,6 @@ from spacy.tokens import Doc, Span
 
 from ..text.sentences import SentenceSource, find_sentences
 from ..text.words import Words
-from .snippets.windows import NO_BREAK, PARAGRAPH_BREAK, UNKNOWN
 
 
 class Gold(NamedTuple):
@@ -46,12 +45,3 @@ def depths(levels: Sequence[int]) -> list[int]:
     """
     top = min((level for level in levels if level > 1), default=2)
     return [max(level - top, 0) for level in levels]
-
-
-def paragraph_breaks(words: Words, sentences: np.ndarray) -> np.ndarray:
-    """What stands before each sentence. A text with no blank line tells nothing."""
-    breaks = words.line_ends[sentences] > 1
-    breaks[:1] = False
-    if not breaks.any():
-        return np.full(len(sentences), UNKNOWN)
-    return np.where(breaks, PARAGRAPH_BREAK, NO_BREAK)

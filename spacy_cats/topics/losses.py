@@ -77,20 +77,3 @@ def neighbour_loss(vectors: Tensor, *, segments: Tensor) -> Tensor:
     answers = torch.arange(len(anchors), device=vectors.device)
     total = functional.cross_entropy(scores.masked_fill(allies, -1e4), answers, reduction="sum")
     return total / max(len(anchors), 1)
-
-
-def pk_loss(odds: Tensor, *, labels: Tensor, owners: Tensor, k: int) -> Tensor:
-    """The expected Pk if each cut were drawn by its probability: a mean over documents.
-
-    Likelihood spreads an unsure cut over neighbours, none of which then passes the
-    threshold. This loss rewards settling on one, and gives short documents their say.
-    """
-    if odds.shape[1] <= k:
-        return odds.sum() * 0
-    labels, owners = labels.to(odds.device), owners.to(odds.device)
-    probes = labels[:, 1:].unfold(1, k, 1)
-    real = (probes >= 0).all(-1)
-    uncut = functional.logsigmoid(-odds[:, 1:]).unfold(1, k, 1).sum(-1).exp()
-    errors = torch.where((probes == 1).any(-1), uncut, 1 - uncut) * real
-    counts = odds.new_zeros(int(owners.max()) + 1).index_add(0, owners, real.sum(1).float())
-    return (errors.sum(1) / counts.clamp(min=k)[owners]).sum() / (counts > 0).sum().clamp(min=1)

@@ -1,12 +1,15 @@
 """What the pipe asks of a topic model, whatever its design."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
+from thinc.api import Model
 
 from ..text.words import Passages
-from .gold import Gold
-from .losses import CoherenceStep
+
+if TYPE_CHECKING:
+    from .gold import Gold
+    from .losses import CoherenceStep
 
 
 class Text(NamedTuple):
@@ -23,14 +26,27 @@ class Scores(NamedTuple):
     coherence: float | None = None  # of the whole text, on no fixed scale
 
 
-class Steps(Protocol):
-    """Predicts and learns with one model."""
+class Learner(Protocol):
+    """Backpropagates a model's two losses."""
+
+    def segmentation(self, texts: list[Text], golds: list["Gold"]) -> float: ...
+
+    def coherence(self, texts: list[Text]) -> "CoherenceStep": ...
+
+
+class TopicModel(Model):
+    """A Thinc model that scores sentences."""
 
     lines: bool  # whether it reads lines and headings, or only prose
     coherence: bool  # whether it has a second loss
 
-    def score(self, texts: list[Text]) -> list[Scores]: ...
+    def score(self, texts: list[Text]) -> list[Scores]:
+        raise NotImplementedError
 
-    def backprop_segmentation(self, texts: list[Text], golds: list[Gold]) -> float: ...
+    def learner(self) -> Learner:
+        raise NotImplementedError
 
-    def backprop_coherence(self, texts: list[Text]) -> CoherenceStep: ...
+
+def init_layers(model: Model, X: list[Passages], Y: None = None) -> None:
+    for layer in model.layers:
+        layer.initialize(X=X)

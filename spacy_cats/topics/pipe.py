@@ -1,9 +1,8 @@
 """The `text_segmenter` pipe."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,20 +12,15 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from .. import groups
+from ..errors import CatsError
 from ..groups import coherence_key, coherence_keys
-from ..ml.parts import find_part, get_part
 from ..pipeline.pipe import SpanPipe
 from ..text.sentences import BLANK_LINE, SentenceSource, find_sentences, gaps_before
 from ..text.words import Passages, Words
-from . import imitation
 from .cuts import CutSettings
-from .document.learning import DocumentSteps
-from .document.model import DocumentRegime
 from .gold import read_gold
-from .model import Scores, Steps, Text
+from .model import Scores, Text, TopicModel
 from .segments import store_scores
-from .snippets.learning import SnippetSteps
-from .snippets.model import Regime
 from .structure import apply_structure, heading_chances, is_readable
 
 
@@ -37,6 +31,8 @@ class Scored(NamedTuple):
 
 
 class TextSegmenter(SpanPipe):
+    model: TopicModel  # once it has its weights
+
     def __init__(
         self,
         nlp: Language,
@@ -49,6 +45,8 @@ class TextSegmenter(SpanPipe):
         level: int = 2,
         **settings: Any,
     ) -> None:
+        if not isinstance(settings["model"], TopicModel | None):
+            raise CatsError(f"The model of {name} must be for topics, as spacy_cats.CATS.v2 is.")
         super().__init__(nlp, name, task=groups.SEGMENTS, **settings)
         self.sentences = sentences
         self.cuts = CutSettings(
@@ -63,21 +61,15 @@ class TextSegmenter(SpanPipe):
     def keys(self) -> list[str]:
         return [self.spans_key, groups.sentences_key(self.spans_key)]
 
-    @property
-    def _steps(self) -> Steps:
-        if regime := find_part(self.model, DocumentRegime):
-            return DocumentSteps(self.model, regime)
-        return SnippetSteps(self.model, get_part(self.model, Regime))
-
     def predict(self, docs: Iterable[Doc]) -> list[Scored]:
         self._ready()
-        steps, found = self._steps, []
+        model, found = self.model, []
         for words in map(Words, docs):
-            sentences = find_sentences(words, self.sentences, lines=steps.lines)
-            readable = is_readable(words, sentences, headings=steps.lines)
+            sentences = find_sentences(words, self.sentences, lines=model.lines)
+            readable = is_readable(words, sentences, headings=model.lines)
             found.append((words, sentences, readable, self._text(words, sentences, readable)))
         texts = [text for *_, text in found if len(text.gaps)]
-        scores = iter(steps.score(texts) if texts else ())
+        scores = iter(model.score(texts) if texts else ())
         return [
             Scored(words, sentences, _spread(next(scores) if len(text.gaps) else None, text, read))
             for words, sentences, read, text in found
@@ -113,22 +105,6 @@ class TextSegmenter(SpanPipe):
                 spans_key=self.spans_key,
             )
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Example]],
-        *,
-        nlp: Language | None = None,
-        cache: Path | None = None,
-        bf16: bool = False,
-        start_from: Path | dict[str, Any] | None = None,
-        imitate: str | None = None,
-    ) -> None:
-        """`imitate` names a shipped model, from which a head on AdaptedSentences starts."""
-        untrained = not (self._has_weights or start_from)
-        super().initialize(get_examples, nlp=nlp, cache=cache, bf16=bf16, start_from=start_from)
-        if imitate and untrained:
-            imitation.imitate(self.model, imitate, map(self._sample, get_examples()))
-
     def _teaches(self, example: Example) -> bool:
         return len(self.gold(example) or ()) > 1
 
@@ -137,7 +113,7 @@ class TextSegmenter(SpanPipe):
         return Passages.from_starts(words, sentences)
 
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
-        by_lines, steps = self.sentences == "lines", self._steps
+        by_lines = self.sentences == "lines"
         golds = [
             read_gold(example.reference, spans, by_lines=by_lines)
             for example in examples
@@ -145,8 +121,8 @@ class TextSegmenter(SpanPipe):
         ]
         if golds := [gold for gold in golds if len(gold.words)]:
             texts = [self._text(gold.words, gold.sentences) for gold in golds]
-            losses[self.name] += steps.backprop_segmentation(texts, golds)
-            if steps.coherence:
+            losses[self.name] += self.model.learner().segmentation(texts, golds)
+            if self.model.coherence:
                 losses.setdefault(coherence_key(self.name), 0.0)
                 self._queued.append((texts, losses))
 
@@ -155,7 +131,7 @@ class TextSegmenter(SpanPipe):
         self.model.finish_update(sgd)
         queued, self._queued = self._queued, []
         for texts, losses in queued:
-            step = self._steps.backprop_coherence(texts)
+            step = self.model.learner().coherence(texts)
             for key, value in zip(coherence_keys(self.name), step, strict=True):
                 losses[key] = losses.get(key, 0.0) + value
         if queued:

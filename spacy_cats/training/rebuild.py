@@ -59,3 +59,9 @@ def set_sentences(doc: Doc, starts: Sequence[int]) -> None:
     marks: Any = np.full(len(doc), -1)
     marks[starts] = 1
     doc.from_array([SENT_START], marks.astype(np.uint64))
+
+
+def without_punctuation(vocab: Vocab, sentence: Sentence, *, lower: bool = True) -> Sentence:
+    lexemes = map(vocab.__getitem__, sentence.orths)
+    orths = [x.lower if lower else x.orth for x in lexemes if not x.is_punct] or sentence.orths
+    return sentence._replace(orths=orths, spaces=[True] * (len(orths) - 1))

@@ -17,7 +17,6 @@ def test_the_default_the_list_and_an_existing_file(run, tmp_path):
     assert run("init-config").stdout == (ROOT / "config.cfg").read_text()
     listed = run("init-config", "--list")
     assert [line.split()[0] for line in listed.stdout.splitlines()] == FOR_USERS
-    assert all(name in listed.stderr for name in RECIPES)
     run("init-config", "cats", "-o", tmp_path / "a.cfg")
     with pytest.raises(CatsError, match="--force"):
         run("init-config", "tony", "-o", tmp_path / "a.cfg")

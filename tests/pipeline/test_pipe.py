@@ -101,7 +101,7 @@ def test_shipped_models_keep_to_their_sizes(root):
     sizes = {folder: sum(f.stat().st_size for f in folder.iterdir()) for folder in folders}
     assert sizes and sum(sizes.values()) < 60e6
     for folder, size in sizes.items():
-        assert size < {"en": 12e6, "en_v1": 12e6, "xx_sm": 15e6}.get(folder.name, 4e6)
+        assert size < {"en": 12e6, "xx_sm": 15e6}.get(folder.name, 4e6)
         assert {f.name for f in folder.iterdir()} == {
             "README.md",
             "manifest.json",

@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 import unicodedata
-from importlib import resources
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +82,7 @@ def downloads(root, write, segments, tmp_path):
 
 @pytest.fixture
 def sections(write, segments, load_config, tmp_path):
-    weights = load_config("topics_en_v2")["corpora"]["train"]["weights"]
+    weights = load_config("topics_en")["corpora"]["train"]["weights"]
     names = [
         f"train/{name}" for name in weights if not name.startswith(("wikipedia", "qmsum", "novels"))
     ]
@@ -105,7 +104,6 @@ def project(root, tmp_path, monkeypatch):
     made = shutil.ignore_patterns("assets", "cache", "corpus", "training", "project.lock")
     for name in ("recipes", "benchmarks", "spacy_cats/weights"):
         shutil.copytree(root / name, tmp_path / "project" / name, ignore=made)
-    shutil.copy(root / "project.yml", tmp_path / "project")
     monkeypatch.setattr(shipped, "_WEIGHTS", tmp_path / "project/spacy_cats/weights")
     return tmp_path / "project"
 
@@ -138,8 +136,7 @@ def encoders(make_encoder, segments, project, tmp_path, monkeypatch):
     for path in [*project.glob("recipes/xx_sm/*.py"), project / "recipes/configs/topics_xx_sm.cfg"]:
         smaller = re.sub(r"(n_pieces(?:: int)? = )\d+_?000", r"\g<1>400", path.read_text("utf-8"))
         path.write_text(re.sub(r"n_steps=\d+", "n_steps=20", smaller), "utf-8")
-    files, copy = resources.files, {"spacy_cats.recipe_configs": project / "recipes/configs"}
-    monkeypatch.setattr(resources, "files", lambda name: copy.get(name) or files(name))
+    monkeypatch.delitem(sys.modules, "recipe_configs", raising=False)  # the copy must be used
     yield
     hub._load.cache_clear()
 
@@ -169,14 +166,14 @@ def test_gather_takes_each_corpus_once(run_project, project, downloads, blank):
 def test_the_workflows(
     run_project, project, downloads, sections, encoders, vectors, blank, capsys, monkeypatch
 ):
-    settings = {"corpora": "../my corpora", "vectors": vectors, "german_vectors": "german"}
+    settings = {"corpora": downloads, "vectors": f"../{vectors}", "german_vectors": "../german"}
 
     def checksums():
         paths = project.glob("spacy_cats/weights/*/*/manifest.json")
         return {path: json.loads(path.read_text()).get("weights_sha256") for path in paths}
 
     before = checksums()
-    run_project(project, "shipped", sections=sections, **settings)
+    run_project(project / "recipes", "shipped", sections=sections, **settings)
     kept = [path for path, checksum in checksums().items() if checksum == before[path]]
     assert [path.parents[1].name for path in kept] == ["titles"]
     taught = list(read_docs(project / "recipes/corpus/taught-genres", blank.vocab))
@@ -192,14 +189,14 @@ def test_the_workflows(
         sizes = r"(?<=\), )[13]00\b|3000|(?<=DOCS = )100"
         path.write_text(re.sub(sizes, "2", path.read_text("utf-8")), "utf-8")
         monkeypatch.delitem(sys.modules, path.stem, raising=False)  # or other tests' copy is used
-    run_project(project, "cats", seeds=1, sections=sections, **settings)
+    run_project(project / "recipes", "cats", seeds=1, sections=sections, **settings)
     assert re.search(r"aligned\ntlt_ts( \| [\d.]+){2}\ncats", capsys.readouterr().out)
 
     for split in ("train", "dev", "test"):
         for suffix in ("tok", "conllu"):
             source = downloads / f"sharedtask2025-0/eng.erst.gum_{split}.{suffix}"
             source.rename(source.with_name(f"eng.rst.gum_{split}.{suffix}"))
-    run_project(project, "tony", seeds=1, **settings)
+    run_project(project / "recipes", "tony", seeds=1, **settings)
     assert "| eng.rst.gum |" in Path(project, "recipes/training/tony/best.md").read_text("utf-8")
 
 

@@ -9,6 +9,7 @@ import spacy
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from restyler import make_restyler
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
@@ -16,10 +17,9 @@ import spacy_cats
 from spacy_cats.text.headings import found_headings
 from spacy_cats.topics.document import network as document
 from spacy_cats.topics.document.features import blocks, cohesion, repetition
-from spacy_cats.topics.document.peaks import gather
+from spacy_cats.topics.document.peaks import into_peaks
 from spacy_cats.topics.encoders import networks as token_level
 from spacy_cats.topics.encoders.columns import Columns
-from spacy_cats.training.augmenters.restyler import make_restyler
 from spacy_cats.training.corpora.reader import make_corpus
 
 
@@ -95,13 +95,13 @@ def test_an_unsure_start_is_gathered_and_sure_neighbours_are_not():
     starts = np.full(120, 0.001)
     starts[38:45] = [0.1, 0.15, 0.2, 0.25, 0.2, 0.15, 0.1]
     starts[[90, 92]] = 0.97
-    assert np.flatnonzero(gather(starts, 0.45) > 0.45).tolist() == [41, 90, 92]
-    assert gather(starts, 0).tolist() == starts.tolist()
+    assert np.flatnonzero(into_peaks(starts, 0.45) > 0.45).tolist() == [41, 90, 92]
+    assert into_peaks(starts, 0).tolist() == starts.tolist()
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=60))
 def test_gathered_scores_stay_probabilities(starts):
-    scores = gather(np.array(starts), 0.45)
+    scores = into_peaks(np.array(starts), 0.45)
     assert ((scores >= 0) & (scores <= 1)).all()
 
 

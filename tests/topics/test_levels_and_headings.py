@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import spacy_cats
 from spacy_cats.errors import CatsError
+from spacy_cats.text.headings import found_headings
 from spacy_cats.topics.cuts import CutSettings, choose_at_level
-from spacy_cats.topics.segments import found_headings
 
 SECTIONS = {
     "Planting": "Dig a hole twice as wide as the root ball, and loosen the soil at its bottom. Set "
@@ -99,9 +99,8 @@ def test_every_main_start_is_a_start(pairs, threshold, limits):
     assert set(top) <= set(every)
 
 
-def test_the_first_model_has_no_levels_or_headings():
-    nlp = spacy.blank("en")
-    nlp.add_pipe("text_segmenter", config={"pretrained": "en_v1"})
+def test_a_snippet_model_has_no_levels_or_headings(root):
+    nlp = spacy.load(root / "tests/saved/blocks-1/from-en-v1")
     doc = nlp("\n\n".join(f"{title}\n\n{text}" for title, text in SECTIONS.items()))
     assert starts(spacy_cats.resegment(doc, level=1)) == starts(doc._.segments)
     assert not found_headings(doc)

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
-from spacy_cats.topics.losses import coherence_loss, pk_loss
+from spacy_cats.topics.losses import coherence_loss
 from spacy_cats.topics.snippets.windows import average, corrupt, slide
 from spacy_cats.topics.stored import similarity
-from spacy_cats.training.augmenters.stitcher import make_stitcher
 from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.stitcher import make_stitcher
 
 
 def test_windows_pad_and_reach_the_end():
@@ -39,13 +39,6 @@ def test_corruption():
 def test_the_margin_comes_after_a_softmax():
     loss = coherence_loss(torch.tensor([math.log(3), 0.0]), margin=1.0)
     assert loss.item() == pytest.approx(1 - (0.75 - 0.25))
-
-
-def test_the_pk_loss_of_sure_cuts_is_pk():
-    labels = torch.tensor([[-1, 0, 0, 0, 1, 0, 0, 0, -1]])
-    odds = torch.tensor([[9.0, -9, -9, 9, 9, -9, -9, -9, 9]])
-    loss = pk_loss(odds, labels=labels, owners=torch.tensor([0]), k=2)
-    assert loss.item() == pytest.approx(1 / 6, abs=1e-3)
 
 
 def test_block_similarity_dips_at_a_change_of_topic():

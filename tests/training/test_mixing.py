@@ -6,10 +6,10 @@ from collections import Counter
 from itertools import islice
 
 import pytest
+from restyler import make_restyler
 
 from spacy_cats.errors import CatsError
 from spacy_cats.topics.gold import read_gold
-from spacy_cats.training.augmenters.restyler import make_restyler
 from spacy_cats.training.corpora.inputs import read_corpus
 from spacy_cats.training.corpora.mixture import make_mixture
 

@@ -1,50 +1,27 @@
-"""Predicting and learning with the model that reads whole documents."""
-
-from itertools import accumulate, pairwise
+"""How the model that reads whole documents learns."""
 
 import numpy as np
 import torch
-from thinc.api import Model, to_numpy
+from thinc.api import to_numpy
 
 from ...ml.torch_layer import loss_gradient
 from ...text.words import Passages
 from ..gold import Gold
 from ..losses import CoherenceStep, coherence_loss, expected_pk, labelled_loss, neighbour_loss
-from ..model import Scores, Text
+from ..model import Text
 from ..snippets.windows import corrupt, slide
-from .model import DocumentRegime, Outputs
+from .model import DocumentModel, Outputs
 from .network import COHERENCE, CUT, HEADING, MAIN, OUTPUTS, START
-from .peaks import gather
 
 _WEIGHTS = np.array([1, 0.5, 1, 0, 0.15])  # of the likelihood of each of the OUTPUTS
-_MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
 _USUAL_LENGTH = 50  # sentences
 
 
-class DocumentSteps:
-    def __init__(self, model: Model, regime: DocumentRegime) -> None:
-        self.model, self.regime = model, regime
-        self.lines, self.coherence = regime.lines, regime.coherence
+class DocumentLearner:
+    def __init__(self, model: DocumentModel) -> None:
+        self.model, self.settings = model, model.settings
 
-    def score(self, texts: list[Text]) -> list[Scores]:
-        outputs = to_numpy(self.model.predict(texts).scores).astype(float)
-        found = []
-        for first, end in pairwise(accumulate((len(text.gaps) for text in texts), initial=0)):
-            rows = outputs[first:end]
-            chances = (1 + np.tanh(rows / 2)) / 2
-            share = self.regime.pk_share
-            starts = (1 - share) * chances[:, START] + share * chances[:, CUT]
-            found.append(
-                Scores(
-                    gather(starts, self.regime.gather),
-                    chances[:, MAIN] * _MAIN_CAUTION,
-                    chances[:, HEADING] if self.lines else None,
-                    float(rows[:, COHERENCE].mean()) if self.coherence else None,
-                )
-            )
-        return found
-
-    def backprop_segmentation(self, texts: list[Text], golds: list[Gold]) -> float:
+    def segmentation(self, texts: list[Text], golds: list[Gold]) -> float:
         labels = np.concatenate([_labels(gold) for gold in golds])
         lengths = np.array([len(gold.sentences) for gold in golds])
         # Each document is scored alike, so a short one's sentences count for more.
@@ -63,11 +40,13 @@ class DocumentSteps:
                 lengths=lengths.tolist(),
                 weights=scales[:, START],
             )
-            return labelled_loss(scores, labels=wanted, weights=scales) + self.regime.pk_weight * pk
+            return (
+                labelled_loss(scores, labels=wanted, weights=scales) + self.settings.pk_weight * pk
+            )
 
         loss, d_scores = loss_gradient(loss_of, outputs.scores)
         d_topics = outputs.topics * 0
-        if weight := self.regime.neighbour_weight:
+        if weight := self.settings.neighbour_weight:
             segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
             _, d_topics = loss_gradient(
                 lambda topics: weight * neighbour_loss(topics, segments=segments),
@@ -76,12 +55,12 @@ class DocumentSteps:
         backprop(Outputs(d_scores, d_topics))
         return loss
 
-    def backprop_coherence(self, texts: list[Text]) -> CoherenceStep:
-        regime, lengths = self.regime, [len(text.gaps) for text in texts]
-        snippets, owners = slide(lengths, regime.snippet_size, regime.snippet_size)
-        corrupted = corrupt(snippets, owners, lengths, p1=regime.p1, p2=regime.p2)
+    def coherence(self, texts: list[Text]) -> CoherenceStep:
+        settings, lengths = self.settings, [len(text.gaps) for text in texts]
+        snippets, owners = slide(lengths, settings.snippet_size, settings.snippet_size)
+        corrupted = corrupt(snippets, owners, lengths, p1=settings.p1, p2=settings.p2)
         changed = np.random.permutation(np.flatnonzero((corrupted != snippets).any(axis=1)))
-        if not len(chosen := changed[: max(1, round(len(snippets) * regime.coherence_share))]):
+        if not len(chosen := changed[: max(1, round(len(snippets) * settings.coherence_share))]):
             return CoherenceStep()
         firsts, pairs = np.cumsum([0, *lengths]), []
         for table in (snippets, corrupted):
@@ -97,9 +76,9 @@ class DocumentSteps:
             return torch.stack([part.mean() for part in parts])
 
         loss, gradient = loss_gradient(
-            lambda scores: coherence_loss(means(scores), margin=regime.margin), outputs.scores
+            lambda scores: coherence_loss(means(scores), margin=settings.margin), outputs.scores
         )
-        backprop(Outputs(gradient * regime.coherence_weight, None))  # type: ignore[arg-type]
+        backprop(Outputs(gradient * settings.coherence_weight, None))  # type: ignore[arg-type]
         return CoherenceStep.of(loss, means(torch.from_numpy(to_numpy(outputs.scores))))
 
 

@@ -11,11 +11,13 @@ from thinc.types import Floats2d
 from ...errors import CatsError, check_shares, check_sizes
 from ...ml.encoders.frozen import is_frozen
 from ...ml.torch_layer import TorchShim, run_module
-from ...text.words import Passages
 from ..encoders import columns_of
-from ..model import Text
+from ..model import Learner, Scores, Text, TopicModel, init_layers
 from . import features
-from .network import DocumentTransformer
+from .network import COHERENCE, CUT, HEADING, MAIN, START, DocumentTransformer
+from .peaks import into_peaks
+
+_MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
 
 
 class Outputs(NamedTuple):
@@ -24,14 +26,12 @@ class Outputs(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DocumentRegime:
-    """How the model is trained, and how its scores are read. See `build_document_cats`."""
+class Settings:
+    """Those that are no sizes of the network. See `build_document_cats`."""
 
-    lines: bool
     gather: float
     pk_weight: float
     pk_share: float
-    coherence: bool
     snippet_size: int
     margin: float
     p1: float
@@ -39,6 +39,35 @@ class DocumentRegime:
     coherence_share: float
     coherence_weight: float
     neighbour_weight: float
+
+
+class DocumentModel(TopicModel):
+    def __init__(
+        self, encoder: Model, shim: TorchShim, settings: Settings, *, lines: bool, coherence: bool
+    ) -> None:
+        name = "spacy_cats.document_topics"
+        super().__init__(name, _forward, init=init_layers, layers=[encoder], shims=[shim])
+        self.settings, self.lines, self.coherence = settings, lines, coherence
+
+    def score(self, texts: list[Text]) -> list[Scores]:
+        outputs = to_numpy(self.predict(texts).scores).astype(float)
+        ends = np.cumsum([len(text.gaps) for text in texts])
+        return [self._read(rows) for rows in np.split(outputs, ends[:-1])]
+
+    def _read(self, rows: np.ndarray) -> Scores:
+        chances, share = (1 + np.tanh(rows / 2)) / 2, self.settings.pk_share
+        starts = (1 - share) * chances[:, START] + share * chances[:, CUT]
+        return Scores(
+            into_peaks(starts, self.settings.gather),
+            chances[:, MAIN] * _MAIN_CAUTION,
+            chances[:, HEADING] if self.lines else None,
+            float(rows[:, COHERENCE].mean()) if self.coherence else None,
+        )
+
+    def learner(self) -> Learner:
+        from .learning import DocumentLearner
+
+        return DocumentLearner(self)
 
 
 def build_document_cats(
@@ -63,11 +92,11 @@ def build_document_cats(
     coherence_share: float = 0.05,
     coherence_weight: float = 0.02,
     neighbour_weight: float = 0.1,
-) -> Model[list[Text], Outputs]:
+) -> DocumentModel:
     """Each layer looks `reach` sentences each way.
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
-    `gather` is how far the likeliest start reaches for its neighbours' probability: see `gather`.
+    `gather` is how far the likeliest start reaches for its neighbours' probability: see `peaks`.
     One output learns from the expected Pk, which counts `pk_weight` times in the loss. It makes
     up `pk_share` of each score, and the plain probability the rest.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
@@ -89,12 +118,10 @@ def build_document_cats(
         dropout=dropout,
         input_dropout=input_dropout,
     )
-    regime = DocumentRegime(
-        lines=lines,
+    settings = Settings(
         gather=gather,
         pk_weight=pk_weight,
         pk_share=pk_share,
-        coherence=coherence,
         snippet_size=snippet_size,
         margin=margin,
         p1=p1,
@@ -103,21 +130,11 @@ def build_document_cats(
         coherence_weight=coherence_weight,
         neighbour_weight=neighbour_weight,
     )
-    return Model(
-        "spacy_cats.document_topics",
-        _forward,
-        init=_init,
-        layers=[encoder],
-        shims=[TorchShim(network, small=True)],
-        attrs={"regime": regime},
-    )
+    shim = TorchShim(network, small=True)
+    return DocumentModel(encoder, shim, settings, lines=lines, coherence=coherence)
 
 
-def _init(model: Model, X: list[Passages], Y: None = None) -> None:
-    model.layers[0].initialize(X=X)
-
-
-def _forward(model: Model, texts: list[Text], is_train: bool) -> tuple[Outputs, Callable]:
+def _forward(model: DocumentModel, texts: list[Text], is_train: bool) -> tuple[Outputs, Callable]:
     (encoder,) = model.layers
     learns, width = is_train and not is_frozen(encoder), columns_of(encoder).topic
     vectors, encoder_backprop = encoder([text.passages for text in texts], is_train)
@@ -132,7 +149,7 @@ def _forward(model: Model, texts: list[Text], is_train: bool) -> tuple[Outputs, 
         """Without a gradient for the topics, the encoder learns nothing."""
         gradient = network_backprop(gradients.scores)
         if learns and gradients.topics is not None:
-            if model.attrs["regime"].neighbour_weight:
+            if model.settings.neighbour_weight:
                 # Only the neighbour loss shapes the topic vectors: the others overfit them.
                 gradient[:, :width] = gradients.topics
             encoder_backprop(gradient)

@@ -6,13 +6,13 @@ sentence. Each sentence then has a low probability, and none would pass the thre
 
 import numpy as np
 
-_LEAST = 0.02  # a sentence under this gathers nothing
-# A gathered score nears _MOST, at this rate. It stays under a sure start's, as its hits do.
+_LEAST = 0.02  # a sentence under this is no peak
+# A peak's score nears _MOST, at this rate. It stays under a sure start's, as its hits do.
 _MOST, _GAIN = 0.7, 3.0
-_KEPT = 0.3  # of what is gathered from a sentence, so that it can still be ranked
+_KEPT = 0.3  # of what is taken from a sentence, so that it can still be ranked
 
 
-def gather(starts: np.ndarray, reach: float) -> np.ndarray:
+def into_peaks(starts: np.ndarray, reach: float) -> np.ndarray:
     """The likeliest sentences in turn take over their neighbours' probability.
 
     `reach` says how far, as a share of the length that these probabilities give a section.

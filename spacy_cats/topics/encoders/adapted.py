@@ -37,8 +37,8 @@ def build_adapted_sentences(
 ) -> Model[list[Passages], Floats2d]:
     """A linear map of `frozen`'s vectors, and hashed counts of the encoder's pieces.
 
-    The default widths are those of the shipped en_v1 model. `rate` scales the map's
-    learning rate. If the first two widths add up to `frozen`'s, there is no map: its
+    `rate` scales the map's learning rate.
+    If the first two widths add up to `frozen`'s, there is no map: its
     vectors are only standardised. CATS.v2 reads no counts, so give it a `lexical_width` of 0.
     """
     check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width or None)

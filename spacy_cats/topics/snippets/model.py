@@ -6,19 +6,19 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from thinc.api import Model
+from thinc.api import Model, to_numpy
 from thinc.types import Floats1d, Floats2d
 
 from ...errors import CatsError, check_shares, check_sizes
-from ...ml.encoders.frozen import is_frozen
-from ...ml.parts import get_part
-from ...ml.torch_layer import TorchShim, run_module
+from ...ml.torch_layer import TorchShim, run_on_encoder
 from ...ml.transformer import Transformer
 from ...text.words import Passages
 from ..encoders import columns_of
+from ..model import Learner, Scores, Text, TopicModel, init_layers
 from ..stored.comparing import ComparingTransformer
 from .network import SentenceBiLSTM, SentenceTransformer, SnippetNetwork
 from .relative_network import RelativeTransformer
+from .windows import average, paragraph_breaks, slide
 
 
 class Batch(NamedTuple):
@@ -30,11 +30,10 @@ class Batch(NamedTuple):
 class Outputs(NamedTuple):
     odds: Floats2d  # (snippets, size)
     coherence: Floats1d  # (snippets,)
-    vectors: Floats2d  # (sentences, width), from the sentence encoder
 
 
 @dataclass(frozen=True, kw_only=True)
-class Regime:
+class Settings:
     """How snippets are made, and which losses train on them."""
 
     snippet_size: int
@@ -45,19 +44,53 @@ class Regime:
     p2: float = 0.5
     coherence_share: float = 1.0
     coherence_weight: float = 1.0
-    neighbour_weight: float = 0.0
-    pk_weight: float = 0.0
-    pk_window: int = 4
     training_overlap: bool = True
 
     def __post_init__(self) -> None:
-        check_sizes(snippet_size=self.snippet_size, stride=self.stride, pk_window=self.pk_window)
+        check_sizes(snippet_size=self.snippet_size, stride=self.stride)
         check_shares(p1=self.p1, p2=self.p2, coherence_share=self.coherence_share)
         if self.snippet_size < max(2, self.stride):
             raise CatsError(
                 f"snippet_size is {self.snippet_size}, but must be at least 2, and at "
                 f"least the stride ({self.stride})."
             )
+
+
+class SnippetModel(TopicModel):
+    lines = False
+    trainable = True
+
+    def __init__(self, name: str, forward: Callable, settings: Settings, **parts: Any) -> None:
+        super().__init__(f"spacy_cats.{name}", forward, init=init_layers, **parts)
+        self.settings, self.coherence = settings, settings.coherence
+
+    def batch(self, texts: list[Text], stride: int) -> tuple[Batch, np.ndarray]:
+        """The snippets of these texts, and the text of each."""
+        lengths = [len(text.gaps) for text in texts]
+        snippets, owners = slide(lengths, self.settings.snippet_size, stride)
+        passages = [text.passages for text in texts]
+        breaks = [paragraph_breaks(words, np.array(ranges)[:, 0]) for words, ranges in passages]
+        return Batch(passages, snippets, np.concatenate(breaks)[snippets]), owners
+
+    def score(self, texts: list[Text]) -> list[Scores]:
+        batch, owners = self.batch(texts, self.settings.stride)
+        odds, coherence = map(to_numpy, self.predict(batch))
+        chances = average((1 + np.tanh(odds.astype(float) / 2)) / 2, batch.snippets)
+        starts = np.split(chances, np.cumsum([len(text.gaps) for text in texts])[:-1])
+        return [
+            Scores(each, coherence=value if self.coherence else None)
+            for each, value in zip(starts, average(coherence, owners).tolist(), strict=True)
+        ]
+
+    def learner(self) -> Learner:
+        from .learning import SnippetLearner
+
+        if not self.trainable:
+            raise CatsError(
+                "A Blend, or a CATS.v1 with a neighbour_weight or pk_weight as en_v1 had, opens "
+                'but learns no more. Fine-tune pretrained="en", or train a CATS.v2.'
+            )
+        return SnippetLearner(self)
 
 
 def build_cats(
@@ -85,8 +118,11 @@ def build_cats(
     pk_window: int = 4,
     relative_positions: bool = False,
     training_overlap: bool = True,
-) -> Model[Batch, Outputs]:
-    """The defaults are the paper's. From `pre_norm` on, the settings go beyond it."""
+) -> SnippetModel:
+    """The defaults are the paper's. From `pre_norm` on, the settings go beyond it.
+
+    `neighbour_weight`, `pk_weight` and `pk_window` stand only in saved pipelines.
+    """
     check_shares(input_dropout=input_dropout)
     check_sizes(similarity_width=similarity_width or None)
     if relative_positions and similarity_width:
@@ -94,7 +130,7 @@ def build_cats(
             "similarity_width brings relative positions of its own. Set relative_positions "
             "to false, or similarity_width to 0."
         )
-    regime = Regime(
+    settings = Settings(
         snippet_size=snippet_size,
         stride=stride,
         coherence=coherence,
@@ -103,9 +139,6 @@ def build_cats(
         p2=p2,
         coherence_share=coherence_share,
         coherence_weight=coherence_weight,
-        neighbour_weight=neighbour_weight,
-        pk_weight=pk_weight,
-        pk_window=pk_window,
         training_overlap=training_overlap,
     )
     transformer = Transformer(
@@ -129,7 +162,9 @@ def build_cats(
         input_dropout=input_dropout,
         transformer=transformer,
     )
-    return _assemble(encoder, network, regime)
+    model = _assemble(encoder, network, settings)
+    model.trainable = not (neighbour_weight or pk_weight)
+    return model
 
 
 def build_hierarchical_bilstm(
@@ -139,53 +174,23 @@ def build_hierarchical_bilstm(
     depth: int = 2,
     dropout: float = 0.0,
     snippet_size: int = 512,
-) -> Model[Batch, Outputs]:
+) -> SnippetModel:
     """Koshorek et al. (2018). A document of up to `snippet_size` sentences is read whole."""
     check_sizes(hidden_width=hidden_width, depth=depth)
     check_shares(dropout=dropout)
     network = SentenceBiLSTM(
         encoder.get_dim("nO"), hidden_width=hidden_width, depth=depth, dropout=dropout
     )
-    return _assemble(encoder, network, Regime(snippet_size=snippet_size, stride=snippet_size // 2))
-
-
-def _assemble(encoder: Model, network: SnippetNetwork, regime: Regime) -> Model:
-    return Model(
-        "spacy_cats.topics",
-        _forward,
-        init=_init,
-        layers=[encoder],
-        shims=[TorchShim(network)],
-        attrs={"regime": regime},
+    return _assemble(
+        encoder, network, Settings(snippet_size=snippet_size, stride=snippet_size // 2)
     )
 
 
-def _init(model: Model, X: list[Passages], Y: None = None) -> None:
-    model.layers[0].initialize(X=X)
+def _assemble(encoder: Model, network: SnippetNetwork, settings: Settings) -> SnippetModel:
+    return SnippetModel("topics", _forward, settings, layers=[encoder], shims=[TorchShim(network)])
 
 
 def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Outputs, Callable]:
-    (encoder,) = model.layers
-    learns = not is_frozen(encoder)
-    vectors, encoder_backprop = encoder(batch.texts, is_train)
-    (odds, coherence), network_backprop = run_module(
-        model,
-        vectors,
-        batch.snippets,
-        batch.breaks,
-        is_train=is_train,
-        input_gradient=learns,
-    )
-
-    def backprop(gradients: Outputs) -> Any:
-        """Any of the gradients may be None."""
-        gradient = network_backprop(gradients.odds, gradients.coherence)
-        if not learns:
-            return
-        if get_part(model, Regime).neighbour_weight:
-            # Only the neighbour loss shapes the topic vectors: the others overfit them.
-            width, given = columns_of(encoder).topic, gradients.vectors
-            gradient[:, :width] = 0 if given is None else given[:, :width]
-        encoder_backprop(gradient)
-
-    return Outputs(odds, coherence, vectors), backprop
+    """Either gradient may be None."""
+    outputs, backprop = run_on_encoder(model, *batch, is_train=is_train)
+    return Outputs(*outputs), lambda gradients: backprop(*gradients)

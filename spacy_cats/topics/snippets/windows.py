@@ -1,8 +1,10 @@
-"""Windows of sentences and their corrupt counterparts, on plain arrays."""
+"""Windows of sentences and their corrupt counterparts."""
 
 from collections.abc import Sequence
 
 import numpy as np
+
+from ...text.words import Words
 
 # What stands before a sentence.
 UNKNOWN, NO_BREAK, PARAGRAPH_BREAK = 0, 1, 2
@@ -53,3 +55,12 @@ def corrupt(
     chosen = np.random.random(sizes.shape) < p1
     replaced = real & chosen & (outside > 0) & (np.random.random(snippets.shape) < p2)
     return np.where(replaced, others, shuffled)
+
+
+def paragraph_breaks(words: Words, sentences: np.ndarray) -> np.ndarray:
+    """What stands before each sentence. A text with no blank line tells nothing."""
+    breaks = words.line_ends[sentences] > 1
+    breaks[:1] = False
+    if not breaks.any():
+        return np.full(len(sentences), UNKNOWN)
+    return np.where(breaks, PARAGRAPH_BREAK, NO_BREAK)

@@ -4,28 +4,29 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from pathlib import Path
 
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
-from spacy.util import get_lang_class
+from spacy.util import get_lang_class, registry
 from spacy.vocab import Vocab
 
-from ... import groups
-from ...errors import check_shares, check_sizes
-from ...files.docbins import Augmenter
-from ...text.sentences import BLANK_LINE, LINE, SPACE
-from ...topics.gold import depths
-from ..rebuild import put_together, take_apart
+from spacy_cats import groups
+from spacy_cats.errors import check_shares, check_sizes
+from spacy_cats.files.docbins import Augmenter
+from spacy_cats.text.sentences import BLANK_LINE, LINE, SPACE
+from spacy_cats.topics.gold import depths
+from spacy_cats.training.rebuild import put_together, take_apart, without_punctuation
+from spacy_cats.training.stitcher import Stitcher
+
 from . import reshaping
 from .look_alikes import LookAlikes
-from .stitcher import Stitcher
 from .typesetting import Part, Typesetter
 
 _TALKING = frozenset("I you i we yeah Yeah okay Okay".split())
 _N_TITLES = 300
 
 
+@registry.augmenters("spacy_cats.Restyler.v1")
 def make_restyler(
     *,
     flat: float = 0.4,
@@ -34,8 +35,6 @@ def make_restyler(
     condensed: float = 0.2,
     max_words: int = 16_000,
     stitched: float = 0.0,
-    passages_path: Path | None = None,
-    passages_share: float = 0.0,
     boundary_weight: float = 1.0,
 ) -> Augmenter:
     """Each setting up to `condensed` is a share of the documents.
@@ -46,11 +45,8 @@ def make_restyler(
     `stitched` on are the Stitcher's.
     """
     check_shares(flat=flat, headings=headings, plain=plain, condensed=condensed)
-    check_shares(passages_share=passages_share)
     check_sizes(max_words=max_words)
-    stitcher = Stitcher(
-        stitched, 0.0, plain / 2, passages_path, passages_share, boundary_weight, 0.35
-    )
+    stitcher = Stitcher(stitched, 0.0, plain / 2, boundary_weight, 0.35)
     return _Restyler(flat, headings, plain, condensed, max_words, stitcher)
 
 
@@ -159,7 +155,6 @@ def _unpunctuated(parts: list[Part], vocab: Vocab, rng: random.Random) -> list[P
     lower, parts = rng.random() < 0.6, reshaping.main_only(parts)
     for part in parts:
         part.sentences = [
-            reshaping.without_punctuation(vocab, sentence, lower=lower)
-            for sentence in part.sentences
+            without_punctuation(vocab, sentence, lower=lower) for sentence in part.sentences
         ]
     return reshaping.cut_blindly(parts) if rng.random() < 0.45 else parts

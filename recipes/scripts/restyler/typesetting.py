@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
 
-from ...text.sentences import BLANK_LINE, LINE, SPACE
-from ..rebuild import Sentence
+from spacy_cats.text.sentences import BLANK_LINE, LINE, SPACE
+from spacy_cats.training.rebuild import Sentence
+
 from .heading_styles import HeadingStyle
 from .look_alikes import LookAlikes
 

@@ -3,17 +3,15 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ... import groups
-from ...errors import check_shares
-from ...files.docbins import Augmenter, read_docs
-from ...text.sentences import BLANK_LINE, SPACE
-from ..rebuild import Sentence, put_together, take_apart
-from .reshaping import without_punctuation
+from .. import groups
+from ..errors import check_shares
+from ..files.docbins import Augmenter
+from ..text.sentences import BLANK_LINE, SPACE
+from .rebuild import Sentence, put_together, take_apart, without_punctuation
 
 Passage = tuple[str, list[Sentence]]  # with the id of the text that it comes from
 
@@ -26,21 +24,18 @@ def make_stitcher(
     stitched: float = 0.0,
     paragraphs: float = 1.0,
     plain: float = 0.0,
-    passages_path: Path | None = None,
-    passages_share: float = 0.0,
     boundary_weight: float = 1.0,
 ) -> Augmenter:
     """After each article come, on average, `stitched` texts of unrelated passages.
 
     A share `paragraphs` of all texts keeps its blank lines, and a share `plain`
-    loses its case and punctuation. A share `passages_share` of the stitched texts
-    draws on the segments in `passages_path` instead of the articles' own.
+    loses its case and punctuation.
 
     An article's boundaries are subtler than a stitched text's joins. They count
     `boundary_weight` times in the loss, so that one threshold suits both.
     """
-    check_shares(paragraphs=paragraphs, plain=plain, passages_share=passages_share)
-    return Stitcher(stitched, paragraphs, plain, passages_path, passages_share, boundary_weight)
+    check_shares(paragraphs=paragraphs, plain=plain)
+    return Stitcher(stitched, paragraphs, plain, boundary_weight)
 
 
 def _passages(doc: Doc, segments: list[list[Sentence]]) -> list[Passage]:
@@ -66,11 +61,8 @@ class Stitcher:
     stitched: float
     paragraphs: float
     plain: float
-    passages_path: Path | None
-    passages_share: float
     boundary_weight: float
     stitched_paragraphs: float = 0.5  # the least share of stitched texts with blank lines
-    _others: list[Passage] = field(default_factory=list)
     _pool: list[Passage] = field(default_factory=list)
     _due: float = 0.0
 
@@ -83,7 +75,9 @@ class Stitcher:
             segments = take_apart(doc, list(spans))
             if segments:
                 article = self._build(doc.vocab, segments, rng, self.paragraphs)
-                article.spans[groups.SEGMENTS].attrs["boundary_weight"] = self.boundary_weight
+                levels = {k: spans.attrs[k] for k in ("levels", "levelled") if k in spans.attrs}
+                attrs = article.spans[groups.SEGMENTS].attrs
+                attrs.update(levels, boundary_weight=self.boundary_weight)
                 yield article
             yield from self.after(doc, segments, rng)
 
@@ -96,16 +90,6 @@ class Stitcher:
             yield self._stitch(doc.vocab, self._pool, rng)
 
     def _stitch(self, vocab: Vocab, pool: list[Passage], rng: random.Random) -> Doc:
-        if self.passages_path and not self._others:
-            for doc in read_docs(Path(self.passages_path), vocab):
-                self._others += _passages(doc, take_apart(doc, list(doc.spans[groups.SEGMENTS])))
-        if self._others and rng.random() < self.passages_share:
-            pool = rng.choice(
-                [
-                    self._others,
-                    rng.choices(self._others, k=20) + rng.choices(pool, k=10),
-                ]
-            )
         count, longest = rng.choices([(rng.randint(1, 4), 7), (rng.randint(1, 10), 12)], [2, 1])[0]
         segments = stitch(pool, rng, count=count, longest=longest)
         # People break paragraphs more often than encyclopaedias do, and not at every join.

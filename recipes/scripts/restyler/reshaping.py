@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from spacy.vocab import Vocab
 
-from ...text.sentences import BLANK_LINE, MAX_WORDS, PIECE_WORDS, SPACE
-from ..rebuild import Sentence
+from spacy_cats.text.sentences import BLANK_LINE, MAX_WORDS, PIECE_WORDS, SPACE
+from spacy_cats.training.rebuild import Sentence
+
 from .typesetting import Part
 
 
@@ -74,12 +75,6 @@ def join_paragraphs(part: Part) -> None:
             sentence = Sentence(orths + sentence.orths, [*spaces, True, *sentence.spaces], gap)
         sentences.append(sentence)
     part.sentences = sentences
-
-
-def without_punctuation(vocab: Vocab, sentence: Sentence, *, lower: bool = True) -> Sentence:
-    lexemes = map(vocab.__getitem__, sentence.orths)
-    orths = [x.lower if lower else x.orth for x in lexemes if not x.is_punct] or sentence.orths
-    return sentence._replace(orths=orths, spaces=[True] * (len(orths) - 1))
 
 
 def cut_blindly(parts: list[Part], size: int = PIECE_WORDS) -> list[Part]:

@@ -1,1 +1,0 @@
-"""The configs of the shipped models. They are installed as `spacy_cats.recipe_configs`."""

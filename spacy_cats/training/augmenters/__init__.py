@@ -1,1 +1,0 @@
-"""Ways to show a training document as users bring their text."""
