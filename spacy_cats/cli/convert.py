@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.tokens import Doc
 from tqdm import tqdm
 
 from .. import groups
@@ -63,7 +64,7 @@ def convert(
                 path = dev if dev and held_out else output
                 writers[path](doc)
                 counts[path].update(documents=1, tokens=len(doc))
-                counts[path].update({key: len(group) for key, group in doc.spans.items()})
+                counts[path].update(_sizes(doc))
                 n_docs += 1
         for path in counts:  # what lies in a folder is only known to be an input once it is read
             keep_inputs(reader.paths, path)
@@ -77,6 +78,11 @@ def convert(
         report(f"Wrote {path}: " + ", ".join(f"{n:,} {what}" for what, n in count.items()))
 
 
+def _sizes(doc: Doc) -> dict[str, int]:
+    """A relation takes two spans."""
+    return {key: len(spans) // (1 + (key == groups.RELATIONS)) for key, spans in doc.spans.items()}
+
+
 def _report_inputs(reader: CorpusReader) -> None:
     for name, n in reader.files.items():
         report(f"Read {n:,} file(s) as {name}")
@@ -87,3 +93,5 @@ def _report_inputs(reader: CorpusReader) -> None:
         )
     for reason, n in reader.skipped.items():
         report(f"Skipped {n:,} document(s): {reason}")
+    for problem in reader.broken:
+        report(problem)

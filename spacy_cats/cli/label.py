@@ -5,9 +5,10 @@ import typer
 
 from .. import groups
 from ..errors import CatsError
+from ..exports.edus import one_line
 from ..files.writing import whole_or_nothing
 from ..training.corpora.corpus_file import CorpusFile
-from ..training.corpora.discourse import disrpt, disrpt_writer, rst
+from ..training.corpora.discourse import disrpt, disrpt_writer
 from .options import (
     Encoding,
     Lang,
@@ -48,7 +49,7 @@ def label(
     if not treebank.documents:
         raise CatsError(f"{path} has no tokens to label.")
     nlp = load_pipeline(model, lang)
-    offered = [pipe.task for pipe in own_pipes(nlp).values() if pipe.task != groups.SEGMENTS]
+    offered = [pipe.task for pipe in own_pipes(nlp).values() if pipe.task in disrpt.SPELLINGS]
     in_file = sorted((name for name, _ in treebank.spellings), reverse=True)
     chosen = groups.EDUS if edu_lines else task or [*in_file, *offered, groups.EDUS][0]
     if ships_for(model, chosen):
@@ -68,7 +69,7 @@ def label(
         if edu_lines:
             keep_inputs([path], target := output / file_name(document.id, ".edus", taken))
             with whole_or_nothing(target) as scratch:
-                scratch.write_text(rst.edu_lines(span.text for span in spans), "utf-8")
+                scratch.write_text("".join(f"{one_line(edu.text)}\n" for edu in spans), "utf-8")
     if not edu_lines:
         year = year or disrpt_writer.spelling_year(treebank) or 2025
         with whole_or_nothing(output) as scratch:

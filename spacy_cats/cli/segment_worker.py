@@ -12,6 +12,8 @@ from .. import groups
 from ..batches.records import json_line, results_of
 from ..chunks.chunks import chunk
 from ..errors import CatsError
+from ..exports.edus import as_lines
+from ..exports.rs3 import as_rs3
 from ..files.reading import format_suffix
 from ..outlines.chapter_formats import WRITERS, youtube_chapters
 from ..outlines.chapters import chapters
@@ -20,7 +22,6 @@ from ..outlines.sections import outline
 from ..readers.formats import SUFFIXES
 from ..readers.read import read
 from ..text import layout
-from ..training.corpora.discourse.rst import as_rs3, edu_lines
 from ..viewer.page import render
 from .pipelines import add_missing, load_pipeline, own_pipes
 from .segment_inputs import Job
@@ -151,7 +152,7 @@ class Worker:
         if s.format == "spacy":
             return as_docbin(doc, job.fields)
         if s.format == "edus":
-            return edu_lines(span.text for span in doc.spans[groups.EDUS])
+            return as_lines(doc)
         chunks = None
         if s.max_size:
             options = {key: getattr(s, key) for key in ("overlap", "min_size", "context")}

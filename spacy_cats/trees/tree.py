@@ -5,6 +5,7 @@ its role and the relation, such as "N:causal-cause" and "S:causal-cause".
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -107,18 +108,32 @@ def continuing(nodes: Sequence[Node]) -> set[tuple[int, int]]:
     }
 
 
+def heads(nodes: Sequence[Node]) -> dict[tuple[int, int], int]:
+    """By extent, the central EDU of each node and leaf: that of its first nucleus."""
+    found = {(i, i + 1): i for i in range(len(nodes) + 1)}
+    for start, split, end, nuclearity, _ in reversed(nodes):
+        found[start, end] = found[(split, end) if nuclearity == "SN" else (start, split)]
+    return found
+
+
 def dependencies(nodes: Sequence[Node], n_edus: int) -> list[Dependency]:
     """What each EDU depends on, as in GUM's .rsd files. Later nuclei depend on the first."""
-    heads: dict[tuple[int, int], int] = {}
-    for start, split, end, nuclearity, _ in reversed(nodes):
-        nucleus = (split, end) if nuclearity == "SN" else (start, split)
-        heads[start, end] = heads.get(nucleus, nucleus[0])
     found = [Dependency(None, ROOT, False)] * n_edus
-    chained = continuing(nodes)
-    governors: dict[tuple[int, int], int] = {}
+    head_of, chained = heads(nodes), continuing(nodes)
+    governors = dict(head_of)
     for start, split, end, nuclearity, label in nodes:
-        head = governors[start, end] if (start, end) in chained else heads[start, end]
-        governors[split, end] = head
+        if (split, end) in chained:
+            governors[split, end] = governors[start, end]
         other = (start, split) if nuclearity == "SN" else (split, end)
-        found[heads.get(other, other[0])] = Dependency(head, label, nuclearity == "NN")
+        found[head_of[other]] = Dependency(governors[start, end], label, nuclearity == "NN")
     return found
+
+
+def without_edus(nodes: Iterable[Node], kept: Sequence[bool]) -> list[Node]:
+    """The tree that is left when the EDUs not `kept` are taken out."""
+    at = [0, *accumulate(map(int, kept))]
+    return [
+        Node(at[start], at[split], at[end], nuclearity, label)
+        for start, split, end, nuclearity, label in nodes
+        if at[start] < at[split] < at[end]
+    ]

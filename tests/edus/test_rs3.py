@@ -2,8 +2,9 @@ import pytest
 
 from spacy_cats import groups
 from spacy_cats.errors import CatsError
+from spacy_cats.exports.rs3 import as_rs3
 from spacy_cats.training.corpora.corpus_file import CorpusFile
-from spacy_cats.training.corpora.discourse.rst import as_rs3, read_rs3
+from spacy_cats.training.corpora.discourse.rs3 import read_rs3
 
 RS3 = "<rst><body><segment>{}</segment></body></rst>"
 

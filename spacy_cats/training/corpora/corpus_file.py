@@ -19,6 +19,7 @@ class CorpusFile:
     path: Path
     encoding: str | None = None
     skipped: Counter[str] = field(default_factory=Counter)  # documents, by reason
+    broken: list[str] = field(default_factory=list)  # trees that were left out, and why
 
     @cached_property
     def text(self) -> str:

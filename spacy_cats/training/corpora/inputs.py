@@ -9,10 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import logger
 
 from ...errors import CatsError, NotTextError
 from ...files.docbins import read_docs
@@ -40,22 +42,25 @@ class CorpusReader:
     paths: list[Path] = field(default_factory=list)  # read
     passed_over: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # documents, by reason
+    broken: list[str] = field(default_factory=list)  # trees that were left out, and why
 
     def read(self, inputs: list[Path]) -> Iterator[Doc]:
         if self.format is not None and self.format not in FORMATS:
             raise CatsError(f"Unknown format {self.format!r}. Use one of: {', '.join(FORMATS)}.")
         with ExitStack() as stack:
-            for given, paths in [(given, _expand(given, stack)) for given in inputs]:
+            found = [(given, _expand(given, stack)) for given in inputs]
+            repeats = discourse.other_forms((p for _, paths in found for p in paths), self.format)
+            for given, paths in found:
                 n_before = len(self.paths)
                 for path in sorted(paths, key=_is_docbin):
                     # Beside other corpus files, DocBins are what was made from those.
                     has_sources = len(self.paths) > n_before and not _is_docbin(
                         self.paths[n_before]
                     )
-                    if has_sources and _is_docbin(path):
+                    if path in repeats or (has_sources and _is_docbin(path)):
                         self.passed_over.append(path.name)
                     else:
-                        file = CorpusFile(path, self.encoding, self.skipped)
+                        file = CorpusFile(path, self.encoding, self.skipped, self.broken)
                         yield from self._read_file(file, named=path == given)
 
     def _read_file(self, file: CorpusFile, named: bool) -> Iterator[Doc]:
@@ -107,11 +112,24 @@ def read_corpus(path: Path, nlp: Language, rng: random.Random | None = None) -> 
     """The DocBins at `path` or, if it has none, its corpus files. `rng` shuffles."""
     if holds_docbins(path):
         return read_docs(path, nlp.vocab, rng)
-    docs = CorpusReader(nlp).read([path])
+    docs = _with_warnings(CorpusReader(nlp), path)
     if rng is None:
         return docs
     loaded = list(docs)
     return iter(rng.sample(loaded, len(loaded)))
+
+
+@cache
+def _warn_once(problem: str) -> None:
+    """Training reads its corpus again in each epoch."""
+    logger.warning(problem)
+
+
+def _with_warnings(reader: CorpusReader, path: Path) -> Iterator[Doc]:
+    for doc in reader.read([path]):
+        while reader.broken:
+            _warn_once(reader.broken.pop())
+        yield doc
 
 
 def _expand(path: Path, stack: ExitStack) -> list[Path]:
@@ -147,6 +165,18 @@ def _unpack(archive: Path, folder: Path) -> None:
             with tarfile.open(archive) as tar:
                 for member in tar:
                     check(member.size)
-                    tar.extract(member, folder, filter="data")
+                    if member.isfile():
+                        _extract(tar, member, folder)
     except (tarfile.TarError, zipfile.BadZipFile, *UNPACKING_ERRORS) as error:
         raise CatsError(f"{archive} cannot be unpacked ({error}). Fetch it again.") from None
+
+
+def _extract(tar: tarfile.TarFile, member: tarfile.TarInfo, folder: Path) -> None:
+    """Copies the bytes alone. `extract` is safe only with `filter`, which needs Python 3.11.4."""
+    target = (folder / member.name.lstrip("/")).resolve()
+    if not target.is_relative_to(folder.resolve()):
+        raise tarfile.TarError(f"{member.name!r} lies outside the archive")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if source := tar.extractfile(member):
+        with target.open("wb") as copy:
+            shutil.copyfileobj(source, copy)

@@ -1,83 +1,113 @@
-"""RST's own files: `.rs3` trees, and one EDU a line."""
+"""What RST's formats share: EDUs as texts, and nodes of any width that become a binary tree."""
 
 import re
-from collections.abc import Iterable, Iterator
-from xml.sax.saxutils import escape
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
-from defusedxml import DefusedXmlException, ElementTree
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from .... import groups
-from ....errors import CatsError
-from ....files.reading import read_bytes
+from ....exports.edus import PARAGRAPH_END
 from ....text.words import Words
-from ..corpus_file import MAX_CORPUS_BYTES, CorpusFile
+from ....trees.tree import Node, store_tree, without_edus
+from ..corpus_file import CorpusFile
 
-_DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding")
-_NOT_XML = re.compile("[\0-\x08\x0e-\x1b\ufffe\uffff]")
-# An annotator needs one relation of each type before the tools will link any EDUs.
-_RS3 = """<rst>
-  <header>
-    <relations>
-      <rel name="elaboration" type="rst" />
-      <rel name="joint" type="multinuc" />
-    </relations>
-  </header>
-  <body>
-{segments}  </body>
-</rst>
-"""
+Extent = tuple[int, int]  # the first EDU and the end
+# Ours, and that of the RST Discourse Treebank.
+_PARAGRAPH_END = re.compile(rf"(?: {PARAGRAPH_END}| ?<P>)$")
 
 
-def _join_edus(file: CorpusFile, texts: Iterable[str], nlp: Language) -> Iterator[Doc]:
-    edus = [" ".join(text.split()) for text in texts if text.strip()]
-    if not edus:
+class BrokenTree(ValueError):
+    """Why a file's links make no tree."""
+
+
+class Child(NamedTuple):
+    extent: Extent
+    is_nucleus: bool
+    label: str
+
+
+def name_of(extent: Extent) -> str:
+    start, end = extent
+    return f"unit {end}" if end - start == 1 else f"units {start + 1}-{end}"
+
+
+def combine(children: Iterable[Child], nodes: list[Node]) -> Extent:
+    """Adds the binary nodes that stand for one node of any width, and returns its extent.
+
+    Nuclei branch to the right. Satellites are taken from the inside out, those on the right
+    first. One between two nuclei goes with the nucleus before it.
+    """
+
+    def join(left: Extent, right: Extent, nuclearity: str, label: str) -> Extent:
+        if label in ("", "span"):
+            raise BrokenTree(f"no relation is named between {name_of(left)} and {name_of(right)}")
+        nodes.append(Node(*left, right[1], nuclearity, label))
+        return left[0], right[1]
+
+    row = sorted(children)
+    for (left, *_), (right, *_) in pairwise(row):
+        if left[1] != right[0]:
+            raise BrokenTree(f"it links {name_of(left)} and {name_of(right)}, which do not touch")
+    if not (places := [i for i, child in enumerate(row) if child.is_nucleus]):
+        raise BrokenTree(f"there is no nucleus in {name_of((row[0][0][0], row[-1][0][1]))}")
+    whole = row[places[-1]].extent
+    for here, following in reversed(list(pairwise(places))):
+        nucleus = row[here].extent
+        for satellite in row[here + 1 : following]:
+            nucleus = join(nucleus, satellite.extent, "NS", satellite.label)
+        whole = join(nucleus, whole, "NN", row[here].label)
+    for satellite in row[places[-1] + 1 :]:
+        whole = join(whole, satellite.extent, "NS", satellite.label)
+    for satellite in reversed(row[: places[0]]):
+        whole = join(satellite.extent, whole, "SN", satellite.label)
+    return whole
+
+
+def from_the_leaves(root: str, children: dict[str, list[str]]) -> list[str]:
+    """The root and all below it, each after its children."""
+    order = [root]
+    for name in order:
+        order += children.get(name, ())
+    return order[::-1]
+
+
+def make_docs(
+    file: CorpusFile,
+    nlp: Language,
+    texts: Sequence[str],
+    link: Callable[[], list[Node]] | None = None,
+    paragraphs: Iterable[int] = (),
+) -> Iterator[Doc]:
+    """The file's Doc, unless it is empty. `paragraphs` are the EDUs that open one."""
+    opening, parts, kept = set(paragraphs), list[str](), []
+    gap = ""
+    for i, text in enumerate(texts):
+        edu, ends_paragraph = _PARAGRAPH_END.subn("", " ".join(text.split()))
+        gap = "\n\n" if gap and i in opening else gap
+        kept.append(bool(edu))
+        if edu:
+            parts += [gap, edu]
+            gap = " "
+        gap = "\n\n" if gap and ends_paragraph else gap
+    if not parts:
         file.skipped["empty"] += 1
         return
-    doc = nlp.tokenizer(" ".join(edus))
-    offsets = np.cumsum([0, *(len(edu) + 1 for edu in edus[:-1])])
-    words = Words(doc)
+    doc = nlp.tokenizer("".join(parts))
+    words, offsets = Words(doc), list(accumulate(map(len, parts)))[::2]
     starts = words.start_tokens(np.searchsorted(words.start_chars, offsets))
     doc.spans[groups.EDUS] = groups.partition(doc, starts, groups.EDU)
     doc.user_data["id"] = file.path.stem
+    try:
+        if link:
+            store_tree(doc, without_edus(link(), kept))
+    except BrokenTree as cause:
+        file.broken.append(f"{file.path} gives its EDUs but no tree: {cause}.")
     yield doc
 
 
-def read_rs3(file: CorpusFile, nlp: Language) -> Iterator[Doc]:
-    data = read_bytes(file.path, max_bytes=MAX_CORPUS_BYTES)
-    # RSTTool declares no encoding, and does not write the UTF-8 that XML would then assume.
-    source = data if _DECLARED_ENCODING.match(data) and not file.encoding else file.text
-    try:
-        tree = ElementTree.fromstring(source.lstrip())
-    except ElementTree.ParseError as error:
-        line = error.position[0] + len(source.splitlines()) - len(source.lstrip().splitlines())
-        problem = f"not well-formed XML ({error}). Mend it, or name its encoding."
-        raise file.error(line, problem) from None
-    except DefusedXmlException:
-        raise CatsError(
-            f"{file.path} declares XML entities, which are not expanded. Write them out."
-        ) from None
-    except (LookupError, ValueError) as error:
-        raise file.error(1, f"cannot use the declared encoding ({error}). Name it.") from None
-    return _join_edus(file, ("".join(s.itertext()) for s in tree.iter("segment")), nlp)
-
-
 def read_edu_lines(file: CorpusFile, nlp: Language) -> Iterator[Doc]:
-    return _join_edus(file, (line for _, line in file.lines()), nlp)
-
-
-def edu_lines(edus: Iterable[str]) -> str:
-    return "".join(" ".join(edu.split()) + "\n" for edu in edus)
-
-
-def as_rs3(doc: Doc, spans_key: str = groups.EDUS) -> str:
-    """A Doc's EDUs, not yet linked, for rstWeb or RSTTool. Save it as UTF-8."""
-    spans = groups.require_group(doc, spans_key, groups.EDU)
-    edus = (" ".join(_NOT_XML.sub(" ", span.text).split()) for span in spans)
-    segments = (
-        f'    <segment id="{number}">{escape(edu)}</segment>\n'
-        for number, edu in enumerate(filter(None, edus), start=1)
-    )
-    return _RS3.format(segments="".join(segments))
+    return make_docs(file, nlp, [line for _, line in file.lines()])

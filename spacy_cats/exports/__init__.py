@@ -1,0 +1,1 @@
+"""Writers of EDUs and discourse trees, in the formats that other tools read."""
