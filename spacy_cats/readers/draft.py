@@ -10,7 +10,9 @@ from ..text.markdown import ITEM, TABLE_HEADER, Block
 
 _DEFAULT_TITLE = re.compile(
     r"(?i)\(?(?:untitled|anonymous|unspecified|(?:word )?document|title|about:blank)[ \d-]*\)?|"
-    r"microsoft \w+ - .*|.*\.(?:docx?|dvi|html?|indd|odt|pdf|pptx?|rtf|tex|txt)|"
+    r"microsoft \w+ - .*|(?:powerpoint[ -])?pr[eé]sentation\d*|(?:slide|layout|book) ?1|"
+    r".*\.(?:docx?|dvi|html?|indd|odt|pdf|pptx?|qxd|rtf|tex|txt|xlsx?)|[a-z]:\\.*|"
+    r"\S+\.(?!com$|net$|org$)[a-z][a-z\d]{2,3}|"
 )
 
 
@@ -78,6 +80,15 @@ class Writer:
         if header:
             size = len(f"\n{self._indent}".join(lines[: header + 1]))
             self._blocks.append(Block(TABLE_HEADER, start, start + size))
+
+    def insert(self, draft: Draft) -> None:
+        """Adds a whole document, outside any item."""
+        start = self.paragraph(draft.text.rstrip())
+        self._blocks += [
+            block._replace(start_char=block.start_char + start, end_char=block.end_char + start)
+            for block in draft.blocks
+        ]
+        self._headings += draft.headings
 
     @contextmanager
     def item(self, marker: str) -> Iterator[None]:

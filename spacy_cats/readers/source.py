@@ -30,3 +30,10 @@ class Source:
                 f'{self.name} is a binary file. Open it with mode "rb", or pass its path.'
             )
         return self.content
+
+
+def too_much_text(name: str, limit: str = f"{MAX_BYTES // MEGABYTE} MB") -> CatsError:
+    return CatsError(
+        f"{name} holds more than the limit of {limit}. That is the size of its unpacked text: "
+        "pictures do not count. Split it into smaller files."
+    )
