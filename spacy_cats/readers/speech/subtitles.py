@@ -5,7 +5,7 @@ Here every line is a timing, a cue's number, a comment or speech, or else an err
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ...errors import CatsError
@@ -18,7 +18,8 @@ TIMING = re.compile(rf"({_TIME})\s*{_ARROW}\s*({_TIME})(?!\S)")
 _BROKEN_TIMING = re.compile(rf"\S{{0,9}}:\S{{0,9}}[.,]\S{{1,9}}\s*{_ARROW}|\S+\s*-->\s*(?:{_TIME})")
 _SETTING = re.compile(r"(?<!\S)[A-Za-z][\w-]*:\S+")  # such as align:start
 _COMMENT = re.compile(r"(?:WEBVTT|NOTE)(?!\S)|(?:STYLE|REGION)$|(?:Kind|Language): \S+$")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s([^<>]*)>|</v>")
+_TURN_MARK = re.compile(r"^ ?(?:[-–—](?![-\d])|>>+) ?", re.MULTILINE)
 _BREAK = re.compile(r"<br ?/?>|\\N", re.IGNORECASE)
 _MARKUP = re.compile(
     r"<r[tp]>[^<]*|</?(?:[bciusv]|em|strong|ruby|r[btp])(?:\.[^\s<>]*)?>|</?(?:font|span|lang)\b"
@@ -29,13 +30,33 @@ _FLASH = 0.05  # seconds: a cue this short only scrolls the lines of the one bef
 _MAX_ROLLED_LINES = 9
 
 
+def is_subtitles(text: str) -> bool:
+    lines = text[:1000].strip().splitlines()
+    first = [line.strip() for line in lines if line.strip()][:2]
+    return text.lstrip().startswith("WEBVTT") or any(
+        TIMING.fullmatch(line) and (i == 0 or first[0].isdigit()) for i, line in enumerate(first)
+    )
+
+
 def read_subtitles(text: str, name: str) -> list[Cue]:
     cues = []
     for start, end, markup in _timed_blocks(text, name):
         parts = ["", *_VOICE.split(_BREAK.sub("\n", markup))]
         for speaker, spoken in zip(parts[::2], parts[1::2], strict=True):
-            cues.append(Cue(_plain(spoken), start, end, _plain(speaker).strip() or None))
-    return _unroll([cue for cue in cues if cue.text.strip()])
+            said = _TURN_MARK.sub("", _plain(spoken))
+            cues.append(Cue(said, start, end, _plain(speaker or "").strip() or None))
+    return _unroll(list(_once(cue for cue in cues if cue.text.strip())))
+
+
+def _once(cues: Iterable[Cue]) -> Iterator[Cue]:
+    """A stream's pieces each hold the cues that are on screen where they meet."""
+    seen, last = set(), 0.0
+    for cue in cues:
+        key = cue._replace(text=" ".join(cue.text.split()))
+        if key not in seen or (cue.end or 0) <= last:
+            seen.add(key)
+            last = cue.start
+            yield cue
 
 
 def _plain(markup: str) -> str:
@@ -75,7 +96,13 @@ def _identifiers(lines: list[str], timings: list[int], webvtt: bool) -> set[int]
     """The lines that number or name a cue. The first cue shows how a file does that."""
     found = {i - 1 for i in timings if i > 1 and lines[i - 1] and not lines[i - 2]}
     if not (webvtt and timings and timings[0] - 1 in found):  # then it may as well be speech
-        found = {i for i in found if re.fullmatch(r"[\w/-]+" if webvtt else r"\d+", lines[i])}
+        timed = set(timings)
+        found = {
+            i
+            for i in found
+            if re.fullmatch(r"[\w/-]+" if webvtt else r"\d+", lines[i])
+            or (webvtt and i - 2 not in timed and lines[i][-1].isalnum())
+        }
     for above in (1, 2):
         if timings and timings[0] >= above and lines[timings[0] - above].isdigit():
             return found | {i - above for i in timings if lines[i - above].isdigit()}

@@ -1,0 +1,85 @@
+"""Who speaks, where the names stand among the speech."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from .cues import Cue, lines_of
+
+_LABEL = re.compile(r"(?:- ?|>> ?)?\[?([^\W\d_][^:：\[\]!?\"“]{0,49}?)\]?(?::(?: |$)|：)")
+_PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"}
+_NOT_NAMES = re.compile(
+    r"(?i)(?:again|answer|caution|chapter|day|example|finally|first|hint|important|lesson|"
+    r"listen|look|next|note|now|number|ok|okay|one|part|question|remember|reminder|rule|second|"
+    r"so|step|third|three|tip|two|update|warning)(?: \w+)?"
+)
+_LONE_NAME = re.compile(r"[^\W\d_][^:!?\n]{0,60}(?<![.,;。，、！？])")
+
+
+def turns(cues: Sequence[Cue]) -> Iterator[list[Cue]]:
+    """Each cue's parts, one for each speaker and on one line. A `Name:` holds until the next."""
+    if not any(cue.speaker for cue in cues):
+        cues = _named_by_lines(cues)
+    stated = {cue.speaker for cue in cues if cue.speaker}
+    names = stated | (_names(cues) if not stated or _mostly_labelled(cues) else set())
+    speaker = opener = None
+    for cue in cues:
+        if cue.speaker != opener:
+            speaker = opener = cue.speaker
+        said = []
+        for line in lines_of(cue):
+            if (label := _LABEL.match(line)) and label[1] in names:
+                speaker, line = label[1].strip(), line[label.end() :]
+            said.append((speaker, line))
+        yield [
+            cue._replace(text=" ".join(line for _, line in lines).strip(), speaker=name)
+            for name, lines in groupby(said, key=lambda pair: pair[0])
+        ]
+
+
+def _mostly_labelled(cues: Sequence[Cue]) -> bool:
+    """As where only the turns that start on a full minute have a time after their name."""
+    labels = (_LABEL.match(line) for cue in cues for line in lines_of(cue)[1:])
+    return sum(bool(label and is_name(label[1])) for label in labels) > len(cues) / 2
+
+
+def _named_by_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
+    """Takes names from lines of their own, if nearly every time has one below or above it."""
+    texts = [lines_of(cue) for cue in cues]
+    below = [lines[0] if len(lines) > 1 else "" for lines in texts]
+    above = ["", *(lines[-1] if lines else "" for lines in texts[:-1])]
+    for found in (below, above):
+        uses = Counter(line for line in found if _LONE_NAME.fullmatch(line))
+        names = {line for line, n in uses.items() if n > 1 or (is_name(line) and line.istitle())}
+        n_named, n_cues = sum(uses[name] for name in names), sum(map(bool, texts)) - (found is above)
+        speaks = found is below or all(len(lines) > 1 for lines in texts[1:-1])
+        if speaks and n_named > max(0.8 * n_cues, 1) and len(names) <= 3 + n_named / 2:
+            for i, name in enumerate(found):
+                if name in names:
+                    texts[i - (found is above)].pop(0 if found is below else -1)
+            return [
+                cue._replace(text="\n".join(lines), speaker=name if name in names else None)
+                for cue, lines, name in zip(cues, texts, found, strict=True)
+            ]
+    return cues
+
+
+def _names(cues: Sequence[Cue]) -> set[str]:
+    """The labels that are speakers, and not words before a colon, judged by the whole file."""
+    texts = [lines for cue in cues if (lines := lines_of(cue))]
+    found = (_LABEL.match(line) for lines in texts for line in lines)
+    counts = Counter(label[1] for label in found if label and not _NOT_NAMES.fullmatch(label[1]))
+    likely = {label for label in counts if is_name(label)}
+    if counts.total() > 0.7 * len(texts):  # as from Zoom, where a name can be any user name
+        return likely | {label for label in counts if counts[label] > 1 or " " not in label}
+    opening = _LABEL.match(texts[0][0]) if texts else None
+    introduced = opening and opening[1] in likely and (" " in opening[1] or len(likely) > 1)
+    if introduced or sum(counts[label] > 1 for label in likely) > 1:
+        return likely
+    return {label for label in likely if counts[label] > 1 and label.isupper()}
+
+
+def is_name(label: str) -> bool:
+    words = label.partition("(")[0].split()
+    return 0 < len(words) <= 5 and all(not w[0].islower() or w in _PARTICLES for w in words)
