@@ -13,7 +13,7 @@ from .keywords import Keywords
 from .model import english
 from .wording import Phrases
 
-Titler = Callable[[str], str]
+Titler = Callable[[str], str | None]  # None keeps the offline title
 
 
 class Titles:
@@ -40,11 +40,13 @@ class Titles:
         todo = {
             i: (start, end) for i, (start, end) in enumerate(places) if start < end and not found[i]
         }
-        if titler:
-            return [_ask(titler, spans[i]) if i in todo else title for i, title in enumerate(found)]
+        for i in list(todo) if titler else ():
+            if titler and (title := _ask(titler, spans[i])) is not None:
+                found[i] = title
+                del todo[i]
         if todo and self._phrases:
             self._phrases.prepare(list(todo.values()))
-        taken = {_gist(heading.title) for heading in self.headings}
+        taken = {_gist(title) for title in [*self._stated.values(), *found]}
         for i, (start, end) in todo.items():
             for title in filter(None, self._options(start, end)):
                 if _gist(title) not in taken:
@@ -85,13 +87,15 @@ def _capitalised(title: str) -> str:
     return title[0].title() + title[1:] if first.isalpha() and first.islower() else title
 
 
-def _ask(titler: Titler, span: Span) -> str:
+def _ask(titler: Titler, span: Span) -> str | None:
     text = span.text.strip()
     where = f"the section at characters {span.start_char} to {span.end_char} ({text[:40]!r}…)"
     try:
         title = titler(text)
     except Exception as error:
         raise CatsError(f"titler failed on {where}: {type(error).__name__}: {error}") from error
+    if title is None:
+        return None
     if not isinstance(title, str):
         raise CatsError(f"titler returned {title!r:.60} for {where}. It must return a string.")
     return " ".join(title.split())

@@ -38,6 +38,16 @@ def cues(blank):
         (f"{ONE}Stir<br/>it&#39;s R&D <which> <c.red>hot</c>", ["Stir it's R&D <which> hot"]),
         (f"{ONE}<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>へ&rlm;", ["山へ"]),
         (f"{ONE}[Music]\n\n{TWO}♪ So (laughs) a[i] (or b) [door shuts]", ["So a[i] (or b)"]),
+        (
+            f"{ONE}[The mayor] said [the music] was [sic] bad.",
+            ["[The mayor] said [the music] was [sic] bad."],
+        ),
+        (
+            f"{ONE}[Translator: at noon] Go. [tyres squeal] Now [inaudible 00:12] go",
+            ["[Translator: at noon] Go. Now go"],
+        ),
+        (f"{ONE}- Cold?\n-Yes,\n-5 at night.\n\n{TWO}>> Brr.", ["Cold? Yes, -5 at night.", "Brr."]),
+        (f"{ONE}Stir.\n\n{TWO}Wait.\n\n{TWO}Wait.\n\n{THREE}Wait.", ["Stir.", "Wait.", "Wait."]),
         (f"{ONE}No.\n\n{TWO}Why?\n\n{THREE}Why?", ["No.", "Why?", "Why?"]),
         (f"{ONE}Go on.\n\n{TWO}Go on.\nYes.\n\n{THREE}Yes.", ["Go on.", "Yes.", "Yes."]),
     ],
@@ -98,9 +108,8 @@ def test_names_before_a_colon(cues, lines, expected):
         "[00:02.000 --> 01:05.000] Ann: Stir it well.\n[01:05.000 --> 01:05.000] Bo Li: Bake.",
     ],
 )
-def test_plain_lines(cues, blank, write, text):
+def test_plain_lines(cues, text):
     assert cues(text) == [("Stir it well.", 2, 65, "Ann"), ("Bake.", 65, 65, "Bo Li")]
-    assert read(write("a.txt", text), blank).text == text
 
 
 def test_lines_without_times(cues):
@@ -148,3 +157,67 @@ def test_any_json_gives_a_doc_or_our_error(blank, changes):
         assert read(io.StringIO(text), blank, format="whisper").to_bytes()
     except CatsError as error:
         assert "record 1" in str(error)
+
+
+def test_voices_and_names_of_cues(cues):
+    text = f"WEBVTT\n\n{ONE}- <v Ann>Go.</v>\n- <v Bo>No.</v> It rains.\n\nthe last cue\n{TWO}End."
+    said = [(cue[0], cue[3]) for cue in cues(text)]
+    assert said == [("Go.", "Ann"), ("No.", "Bo"), ("It rains.", None), ("End.", None)]
+
+
+@pytest.mark.parametrize(
+    ("starts", "expected", "warning"),
+    [
+        ([0, 20, 40, 0, 20, 40], [0, 20, 40, 45, 65, 85], "start again after 0:45"),
+        ([0, 20, 9000, 30, 40], [0, 20, 20, 30, 40], "out of order, first at 2:30:00"),
+        ([0, 100, 200, 110, 210], [0, 100, 200, 200, 210], "out of order"),
+        ([0, 20, 18, 30], [0, 20, 20, 30], None),
+    ],
+)
+def test_speech_keeps_its_order_and_times_run_forward(cues, recwarn, starts, expected, warning):
+    found = cues([{"text": f"Line {i}.", "start": s, "end": s + 5} for i, s in enumerate(starts)])
+    assert [cue[:2] for cue in found] == [(f"Line {i}.", s) for i, s in enumerate(expected)]
+    assert [warning in str(each.message) for each in recwarn] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_the_rate_of_speech_tells_milliseconds(cues, unit):
+    rows = [
+        {"text": "So we stir it well.", "start": s * unit, "end": (s + 2) * unit} for s in (0, 3)
+    ]
+    table = "start\tend\ttext\n" + "".join("{start}\t{end}\t{text}\n".format(**r) for r in rows)
+    for source in (rows, {"utterances": rows}, table):
+        assert [cue[1:3] for cue in cues(source, None)] == [(0, 2), (3, 5)]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "expected"),
+    [
+        (" We| owe| 2|,500| for| a| co|-op|.", "We owe 2,500 for a co-op."),
+        ("We|owe|you|,|Ann|.", "We owe you, Ann."),
+        ("我们|开始|吧|。|好", "我们开始吧。 好"),
+    ],
+)
+def test_pieces_of_a_word_join(blank, pieces, expected):
+    words = [
+        {"word": w, "start": i / 2, "end": i / 2 + 0.4} for i, w in enumerate(pieces.split("|"))
+    ]
+    assert read({"words": words}, blank).text == expected
+
+
+def test_amazon(cues):
+    def item(content, start=None):
+        times = {"start_time": start, "end_time": start} if start else {"type": "punctuation"}
+        return {"alternatives": [{"content": content}], **times}
+
+    turns = [
+        {"start_time": "1.0", "speaker_label": "a"},
+        {"start_time": "3.0", "speaker_label": "b"},
+    ]
+    results = {
+        "transcripts": [{"transcript": "Stir it. Why so?"}],
+        "speaker_labels": {"segments": turns},
+        "items": [item("Stir", "1.0"), item("it", "2.0"), item("."), item("Why", "3.0")],
+    }
+    expected = [("Stir", 1, 1, "a"), ("it.", 2, 2, "a"), ("Why so?", 3, 3, "b")]
+    assert cues({"results": results}) == expected

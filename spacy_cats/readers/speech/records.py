@@ -1,12 +1,13 @@
 """Transcripts as speech recognisers give them: JSON, Python objects and tables."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...errors import CatsError
 from ...files.reading import LINE_END, without_surrogates
-from .cues import UNSPACED, Cue, count_words, seconds
+from .cues import Cue, seconds
+from .pieces import whole_words
 from .timeline import in_seconds
 
 # Where each value may stand. The first place that a result has counts.
@@ -33,8 +34,6 @@ _TIMES = (  # start, end, and their units in a second
 _COLUMNS = {"start", "end", "duration", "speaker", "text"}
 _MAX_SECONDS = 1e10
 _MISSING: Any = object()
-_CLOSING = re.compile(r"[.,;:!?%…)。，、！？]+")
-_UNSPACED_JOIN = re.compile(rf"(?![。！？])[{UNSPACED}]{{2}}")
 
 
 def read_records(result: Any, name: str) -> list[Cue]:
@@ -57,9 +56,10 @@ def read_records(result: Any, name: str) -> list[Cue]:
                 f'{name}, record {number}: expected "text", with "start" and "end" in '
                 f"seconds ({type(error).__name__}: {str(error)[:80]})."
             ) from None
+    cues = list(whole_words(cues))
     if cues and records is _at(result, "results.items"):
         cues = _completed(cues, result["results"])
-    return list(_whole_words(in_seconds(cues)))
+    return in_seconds(cues)
 
 
 def is_table(text: str, *, only_plain: bool = False) -> bool:
@@ -135,22 +135,3 @@ def _completed(words: list[Cue], results: Mapping[str, Any]) -> list[Cue]:
         rest = re.sub(r"\s*\S", "", whole, count=len(timed))
         words[-1] = words[-1]._replace(text=words[-1].text + rest)
     return words
-
-
-def _whole_words(cues: list[Cue]) -> Iterator[Cue]:
-    """Where each word has a cue, the pieces of a word and its punctuation join it."""
-    if sum(count_words(cue.text) <= 1 for cue in cues) <= 0.8 * len(cues):
-        yield from cues
-        return
-    spaced = sum(cue.text.startswith(" ") for cue in cues) >= len(cues) / 3
-    word = cues[0]
-    for cue in cues[1:]:
-        goes_on = spaced and cue.text[:1].strip() and word.text[-1:].strip()
-        unspaced = _UNSPACED_JOIN.fullmatch(word.text[-1:] + cue.text[:1]) and len(word.text) < 40
-        joins = cue.speaker == word.speaker and (goes_on or unspaced)
-        if (joins or _CLOSING.fullmatch(cue.text)) and len(word.text) < 100:
-            word = word._replace(text=word.text + cue.text, end=cue.end or word.end)
-        else:
-            yield word
-            word = cue
-    yield word

@@ -24,7 +24,9 @@ _OPENS = re.compile(r" ?(?:$|[\[(♪♫]|[\"“¿¡]?[^\W_a-zß-ÿа-я])")
 
 
 def without_sounds(text: str) -> str:
-    return " ".join(_BRACKETS.sub(lambda found: " " if _is_sound(found) else found[0], text).split())
+    return " ".join(
+        _BRACKETS.sub(lambda found: " " if _is_sound(found) else found[0], text).split()
+    )
 
 
 def _is_sound(found: re.Match[str]) -> bool:

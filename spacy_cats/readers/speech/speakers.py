@@ -7,7 +7,9 @@ from itertools import groupby
 
 from .cues import Cue, lines_of
 
-_LABEL = re.compile(r"(?:- ?|>> ?)?\[?([^\W\d_][^:：\[\]!?\"“]{0,49}?)\]?(?::(?: |$)|：)")
+_LABEL = re.compile(
+    r"(?:- ?|>> ?)?(?:\[(?=[^:\]]{1,50}\]))?([^\W\d_][^:：\[\]!?\"“]{0,49}?)\]?(?::(?: |$)|：)"
+)
 _PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"}
 _NOT_NAMES = re.compile(
     r"(?i)(?:again|answer|caution|chapter|day|example|finally|first|hint|important|lesson|"
@@ -51,10 +53,12 @@ def _named_by_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
     above = ["", *(lines[-1] if lines else "" for lines in texts[:-1])]
     for found in (below, above):
         uses = Counter(line for line in found if _LONE_NAME.fullmatch(line))
-        names = {line for line, n in uses.items() if n > 1 or (is_name(line) and line.istitle())}
-        n_named, n_cues = sum(uses[name] for name in names), sum(map(bool, texts)) - (found is above)
+        proper = {line for line in uses if is_name(line) and (uses[line] > 1 or line.istitle())}
+        names = proper | {line for line in uses if uses[line] > 1 and len(line.split()) < 4}
+        n_named, n_cues = sum(uses[name] for name in names), sum(map(bool, texts[1:]))
         speaks = found is below or all(len(lines) > 1 for lines in texts[1:-1])
-        if speaks and n_named > max(0.8 * n_cues, 1) and len(names) <= 3 + n_named / 2:
+        few = 0 < len(names) <= min(3 + n_named / 6, 3 * len(proper))
+        if speaks and few and n_named > max(0.8 * n_cues, 1):
             for i, name in enumerate(found):
                 if name in names:
                     texts[i - (found is above)].pop(0 if found is below else -1)

@@ -51,7 +51,9 @@ def _timed(parts: list[Cue], start: float, end: float) -> Iterator[Cue]:
 
 def _check(cues: Sequence[Cue], spoken: Sequence[Cue], name: str) -> None:
     timed = (cue.text.split("\n") for cue in cues if _TIME.search(cue.text))
-    left = [time for lines in timed for line in lines for time in _TIME.findall(without_sounds(line))]
+    left = [
+        time for lines in timed for line in lines for time in _TIME.findall(without_sounds(line))
+    ]
     if len(left) > len(cues) / 100:
         warnings.warn(
             f"{name}: times such as {left[0]!r} are left in the speech ({len(left)} in all), so "
@@ -61,7 +63,7 @@ def _check(cues: Sequence[Cue], spoken: Sequence[Cue], name: str) -> None:
     rate = speech_rate(spoken)
     if rate and len(spoken) > 2 and not _SLOWEST <= rate <= FASTEST:
         warnings.warn(
-            f"{name}: by its times, people say {round(60 * rate, 2 * (rate < 1)):g} words a minute, "
-            "which cannot be. Give the times as hours:minutes:seconds, or in seconds.",
+            f"{name}: by its times, people say {round(60 * rate, 2 * (rate < 1)):g} words a "
+            "minute, which cannot be. Give the times as hours:minutes:seconds, or in seconds.",
             stacklevel=2,
         )
