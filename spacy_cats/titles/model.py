@@ -75,7 +75,8 @@ class TitleModel:
     def load(cls, folder: Path) -> "TitleModel":
         files = folders.read_folder(folder)
         manifest = folders.checked_manifest(files, str(folder))
-        with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
+        # The caller's random numbers stay as they were.
+        with torch.random.fork_rng(devices=[]), torch.device("cpu"):
             networks = TitleNetworks(manifest["n_words"], len(manifest["stock"]))
         storage.restore(_as_layer(networks), manifest, files[folders.WEIGHTS], str(folder))
         return cls(networks, manifest["stock"])
@@ -90,8 +91,10 @@ def _fitness(text: Text, phrases: np.ndarray) -> np.ndarray:
 
 
 def _as_layer(networks: TitleNetworks) -> Model:
-    """Only for storage: it is never run."""
-    return Model("spacy_cats.titles", lambda *_: None, shims=[TorchShim(networks)])
+    """Only for storage. A shim moves the module that it is made with to spaCy's GPU."""
+    shim = TorchShim(torch.nn.Identity())
+    shim.module = networks
+    return Model("spacy_cats.titles", lambda *_: None, shims=[shim])
 
 
 @cache

@@ -84,7 +84,7 @@ class Ranker(nn.Module):
         embed = nn.functional.embedding
         cues = embed(e.mention_contexts, table[:, :_CUE_WIDTH]).flatten(1)
         mentions = self.mention(torch.cat([e.mention_values, cues], 1)).relu()
-        used = _mean(mentions, e.mention_terms, n_terms, torch.ones(len(mentions), 1))
+        used = _mean(mentions, e.mention_terms, n_terms, mentions.new_ones(len(mentions), 1))
         vectors = embed(e.term_words, table)
         subjects = _mean(vectors, e.term_sections, n_sections, e.term_values[:, :1])
         central = (vectors * embed(e.term_sections, subjects)).mean(1, keepdim=True)

@@ -25,8 +25,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(reply[0])
         self.send_header("Content-Type", "application/json")
         self.send_header("Location", "/elsewhere")
+        self.send_header("Content-Length", str(len(data := json.dumps(reply[1]).encode())))
         self.end_headers()
-        self.wfile.write(json.dumps(reply[1]).encode())
+        self.wfile.write(data)
 
     def log_message(self, *_):
         pass
@@ -96,8 +97,8 @@ def test_a_failing_server_is_named_and_left_alone(server, monkeypatch, reply, pr
     assert [path for path, *_ in server.requests] == ["/v1/chat/completions"] * n_requests
 
 
-def test_a_section_with_no_answer_keeps_its_offline_title(server, blank):
-    doc = blank("We bake rye bread. We mend a flat tyre.")
+def test_a_section_with_no_answer_keeps_its_offline_title(server, scored):
+    doc = scored("We bake rye bread. We mend a flat tyre.")
     spans, server.replies = [doc[:5], doc[5:]], ["Baking", (500, {})]
     with pytest.warns(UserWarning, match="keeps its offline title"):
         titles = Titles(doc).of(spans, ServerTitler("small", server.url))

@@ -7,8 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cats import outlines as outline
-from spacy_cats import read
+from spacy_cats import outline, read
 from spacy_cats.errors import CatsError
 from spacy_cats.text.words import Words
 from spacy_cats.titles.model import TitleModel, english
@@ -123,3 +122,14 @@ def test_a_section_gets_the_same_phrases_alone_as_among_others(topics, sample):
     together = phrases(sections)
     assert len(together) > 6 and all(together)
     assert together == [phrases(section[None])[0] for section in sections]
+
+
+def test_the_model_stays_on_the_cpu_when_spacy_takes_a_gpu(titles, monkeypatch):
+    expected = titles(*TOPICS)
+    monkeypatch.setattr(
+        "thinc.shims.pytorch.get_torch_default_device", lambda: torch.device("meta")
+    )
+    english.cache_clear()
+    assert {each.device.type for each in english().networks.state_dict().values()} == {"cpu"}
+    monkeypatch.undo()
+    assert titles(*TOPICS) == expected
