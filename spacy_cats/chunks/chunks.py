@@ -84,11 +84,14 @@ def chunks_of(
 
     splitter, origins = Splitter(source, measure, frame, **limits), Origins(source.doc)
     bounds = [*splitter.split(0, len(source.text), must_cut=False), len(source.text)]
-    topics = splitter.points.topics.tolist()
+    topics, sections = splitter.points.topics.tolist(), splitter.points.sections.tolist()
     chunks: list[Chunk] = []
     for own_start, end in pairwise(bounds):
         topic = bisect_right(topics, own_start) - 1
-        floor = max(topics[topic], source.segment_starts[source.segment_at(own_start)])
+        floor = max(
+            sections[bisect_right(sections, own_start) - 1],
+            source.segment_starts[source.segment_at(own_start)],
+        )
         floor = max(floor, chunks[-1].start_char + 1) if chunks else 0
         start = splitter.reach_back(own_start, end, floor)
         text = source.text[start:end]

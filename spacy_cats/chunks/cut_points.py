@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ _NO_STOP_COST, _REFERS_BACK_COST = 10.0, 6.0
 _MAY_CLUSTER = regex.compile(r"[^\r]?(?:(?:[^\x00-\x7f]|\r\n)[^\r\x80-\U0010ffff]?)+")
 # A line that ends in a colon, or looks like a heading, and the whitespace after it.
 _LEAD_IN = regex.compile(r"(?m)(?::|^ *+[^\n]{1,60}[\w)])[ \t\r]*(\n\s*)")
+_WORD = regex.compile(r"[^\W_]")
 _AFTER_STOP = regex.compile(r"(?<=[\p{Sentence_Terminal}\r\n]\W{0,12})")
 # An English sentence that opens so is hard to follow without the one before.
 _REFERS_BACK = regex.compile(r"(?:This|These|Those|Such|It|They|He|She|Thus|Therefore|However)\b")
@@ -53,6 +55,9 @@ class CutPoints:
         self._in_kept = source.inside(self._kept) > 0
         self._in_blocks = source.inside([each for each in set(units.blocks) if fits(*each)])
         self.topics = self._topics()
+        headed = [start for start, _ in source.heading_runs if self._whole[start]]
+        # Where a chunk starts whatever its size: at a topic, or at a heading.
+        self.sections = self._worded(np.union1d(self.topics, headed).astype(int))
 
     def _topics(self) -> np.ndarray:
         """Where each topic starts: never within a turn or the like, nor just after a heading."""
@@ -68,6 +73,11 @@ class CutPoints:
             while self._glued[starts[i]]:
                 starts[i] -= 1
         return np.maximum.accumulate(self._clusters[np.searchsorted(self._clusters, starts)])
+
+    def _worded(self, starts: np.ndarray) -> np.ndarray:
+        """Rules and ornaments make no chunk of their own: they join what follows."""
+        worded = [bool(_WORD.search(self.text, a, b)) for a, b in pairwise(starts.tolist())]
+        return starts[[True, *worded]]
 
     def _rank(
         self, name: str, offsets: ArrayLike, costs: ArrayLike, *, glued: bool = False
@@ -142,7 +152,7 @@ class CutPoints:
 
     @cached_property
     def _topic_rank(self) -> Rank:
-        return self._rank("topics", np.unique(self.topics), TOPIC_COST)
+        return self._rank("topics", self.sections, TOPIC_COST)
 
     @cached_property
     def _everywhere(self) -> np.ndarray:

@@ -6,14 +6,13 @@ from functools import cached_property
 import regex
 
 from ..text import layout
+from ..text.headings import title_in_text
 from ..titles.titles import Titles
 from .measures import Measure
 from .source import Source
 
 SEPARATOR = " > "
 _NEXT_WORD = regex.compile(r"\s{0,200}")
-# A first line that stands alone, and is no sentence, item or greeting.
-_TITLE_LINE = regex.compile(r"\s*(\p{Lu}[^\r\n]{0,250}[\w)?])[ \t]*\r?\n[ \t\r]*\n")
 
 
 class Labels:
@@ -33,18 +32,7 @@ class Labels:
         has_top = any(each.span.label_ == "H1" for each in source.headings)
         if self._title and not has_top and source.text.lstrip().startswith(("---", "+++")):
             self._paths = [tuple(dict.fromkeys([self._title, *path])) for path in self._paths]
-        self._title = self._title or self._title_in_text()
-
-    def _title_in_text(self) -> str | None:
-        source = self._source
-        tops = [each for each in source.headings if each.depth == 1]
-        opening = tops and not source.text[: tops[0].span.start_char].strip()
-        if opening and len(tops) == 1:
-            return tops[0].title
-        line = _TITLE_LINE.match(source.text)
-        if line and not (opening and len(line[1]) < 2 * len(tops[1].title)):
-            return " ".join(line[1].split())
-        return None
+        self._title = self._title or title_in_text(source.text, source.headings)
 
     def _first_word(self, offset: int) -> int:
         return _NEXT_WORD.match(self._source.text, offset).end()

@@ -7,8 +7,8 @@ from spacy.tokens import Doc
 
 from .. import groups
 from ..text.headings import headings
+from ..text.units import Range, Units
 from ..text.words import Words
-from .units import Range, Units
 
 
 class Source:
@@ -25,7 +25,9 @@ class Source:
         for start, end in ranges:
             if self.heading_runs and self.heading_runs[-1][1] >= start:
                 start = self.heading_runs.pop()[0]
-            self.heading_runs.append((start, int(firsts[np.searchsorted(firsts, end)])))
+            self.heading_runs.append(
+                (self.units.line_start(start), int(firsts[np.searchsorted(firsts, end)]))
+            )
 
     def segment_at(self, offset: int) -> int:
         return bisect_right(self.segment_starts, offset) - 1

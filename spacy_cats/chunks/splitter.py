@@ -66,7 +66,7 @@ class Splitter:
 
     def _pieces(self, start: int, end: int, cost: float) -> list[tuple[int, float, float]]:
         """Pieces that each fit: the start, the size, and the cost of a cut before it."""
-        topics = self.points.topics
+        topics = self.points.sections
         one_topic = np.searchsorted(topics, start, "right") == np.searchsorted(topics, end)
         size = self._size(start, end) if one_topic else 0
         own_size = max(size - self._overhead(start), 0)

@@ -3,6 +3,7 @@
 It is all in span groups, so a DocBin keeps it. Any Doc may lack any of it.
 """
 
+from itertools import groupby
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -25,6 +26,11 @@ class Heading(NamedTuple):
 class Page(NamedTuple):
     span: Span
     number: int  # its place in the file, from 1
+
+
+class Turn(NamedTuple):
+    span: Span
+    speaker: str | None
 
 
 def title(doc: Doc) -> str | None:
@@ -58,3 +64,11 @@ def pages(doc: Doc) -> list[Page]:
         return []
     group = doc.spans[PAGES]
     return [Page(*page) for page in zip(group, group.attrs.get("numbers", ()), strict=False)]
+
+
+def turns(doc: Doc) -> list[Turn]:
+    """A transcript's runs of cues with one speaker, in order."""
+    cues = doc.spans.get(groups.CUES)
+    said = zip(cues, cues.attrs.get("speakers", ()), strict=False) if cues else ()
+    runs = ((name, [cue for cue, _ in run]) for name, run in groupby(said, lambda pair: pair[1]))
+    return [Turn(doc[run[0].start : run[-1].end], name) for name, run in runs]

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import groups
 from ..errors import CatsError
+from . import layout
 from .lines import line_starts
 from .word_kinds import (
     BRIEF,
@@ -111,8 +112,7 @@ def _cue_starts(words: Words) -> tuple[np.ndarray, np.ndarray]:
     if groups.CUES not in words.doc.spans:
         return np.zeros(len(words), dtype=bool), np.zeros(len(words), dtype=bool)
     cues = words.doc.spans[groups.CUES]
-    pairs = enumerate(pairwise(cues.attrs.get("speakers", ())), start=1)
-    turns = (cues[i].start for i, (before, speaker) in pairs if speaker != before)
+    turns = (span.start for span, _ in layout.turns(words.doc)[1:])
     return words.mask(cue.start for cue in cues), words.mask(turns)
 
 

@@ -29,6 +29,11 @@ KINDS = {
         + "\n"
     ),
     "records": lambda i, said: f"id: {i}, note: {said} stock: {i * 3}\n",
+    "even records": lambda i, said: f"id={i} part=valve state=shut load={i * 7} row=B{i}\n",
+    "even columns": lambda i, said: f"{NAMES[i % 3].lower():12} north depot {i * 37:5} kg left\n",
+    "lettered": lambda i, said: f"{'abcdefghijkl'[i]}. {said}\n",
+    "dashed": lambda i, said: f"— {said}\n",
+    "wide colons": lambda i, said: f"{'张李王'[i % 3]}三：{said}\n",
     "csv": lambda i, said: f"pear,{i},{said}\n",
     "logs": lambda i, said: f"2026-03-04 10:{i:02}:00 WARN {said}\n",
     "json": lambda i, said: f'{{"n": {i}, "said": "{said}"}}\n',

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from spacy_cats import read
+from spacy_cats import chunk, read
 from spacy_cats.text.headings import headings
 from spacy_cats.topics.cuts import CutSettings
 from spacy_cats.topics.segments import store_scores
@@ -58,3 +58,33 @@ def test_headings_that_run_into_their_text_carry_on_a_numbering(blank, lines, ta
     starts = [t.i for t in doc if not t.i or t.text == "Some" or doc[t.i - 1].is_space]
     store_scores(doc, starts, [0.1] * len(starts), settings=CutSettings(), headings=[0])
     assert [heading[1:] for heading in headings(doc)] == [(t, 1) for t in ["1. Terms.", *taken]]
+
+
+def titles(doc):
+    return [heading.title for heading in headings(doc)]
+
+
+def test_lines_that_are_framed_alike_are_all_headings_without_their_frame(scored):
+    names = ["Oars", "Sails", "Ropes"]
+    doc = scored("".join(f"Some text.\n\n*** {name} ***\n\n" for name in names), headings=[1, 3])
+    assert titles(doc) == names
+
+
+def test_a_framed_tip_is_no_heading_and_a_rule_above_one_is_part_of_it(blank):
+    lesson = "{0}\n  Lesson {1}: KNOTS\n\n** Pull the rope tight. **\n\nTie it twice.\n\n"
+    doc = blank("".join(lesson.format("~" * 40, number) for number in range(1, 5)))
+    starts = [t.i for t in doc if not t.i or doc[t.i - 1].is_space]
+    store_scores(doc, starts, [0.9] * 16, settings=CutSettings(), headings=[5, 9, 10, 13, 14])
+    assert titles(doc) == [f"Lesson {number}: KNOTS" for number in range(1, 5)]
+    chunks = chunk(doc, 100)
+    assert all(any(map(str.isalpha, each.text)) for each in chunks)
+    assert [each.text[0] for each in chunks if "Lesson" in each.text] == ["~"] * 4
+
+
+def test_a_numbering_is_followed_back_but_not_into_a_list(scored):
+    lines = ["TERMS", "0. Words.", "1. Rent.", "2. Repairs."]
+    doc = scored("\n\nText.\n\n".join(lines), headings=[0, 4, 6])
+    assert titles(doc) == lines
+    assert [each.headings[-1] for each in chunk(doc, 500)] == lines
+    steps = "1. Turn the key to the left\n\n2. Then open the door with care\n\n3. Go in."
+    assert titles(scored(steps, headings=[1])) == []

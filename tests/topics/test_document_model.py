@@ -14,7 +14,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 import spacy_cats
-from spacy_cats.text.headings import found_headings
+from spacy_cats.text.plain_headings import found_headings
 from spacy_cats.topics.document import network as document
 from spacy_cats.topics.document.features import blocks, cohesion, repetition
 from spacy_cats.topics.document.peaks import into_peaks

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import spacy_cats
 from spacy_cats.errors import CatsError
-from spacy_cats.text.headings import found_headings
+from spacy_cats.text.plain_headings import found_headings
 from spacy_cats.topics.cuts import CutSettings, choose_at_level
 
 SECTIONS = {

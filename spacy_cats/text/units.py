@@ -3,25 +3,21 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from .. import groups
-from ..text import layout
-from ..text.lines import line_starts
-from ..text.words import Words
+from . import layout, marks
+from .lines import line_starts
+from .words import Words
 
 Range = tuple[int, int]  # characters, from the start of any indentation to the last word's end
 
 _LINE = re.compile(r"(?<![^\r\n])[^\r\n]*\S")
-_LABEL = re.compile(r"(?:[\[(]?[\d:.]+[\])]? +)?(\W{0,2}\w[^\n:：!?]{0,39})(?:：|:\**(?!\S))")
-_MARK = re.compile(
-    r"[-*+•‣◦▪–—>] |[|{]|<\w+> |[\[(]?\d+[:/-]\d|[\[(]?(?:\d+(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)\]] "
-)
 _DELIMITER = re.compile(r"\t|\||[,;](?=\S)(?!\d{3}\b(?!,))")
 _TABLE_RULE = re.compile(r"[-=+|: \t]+")
-_MAX_NAME_WORDS = 4
+_STOP = re.compile(r"[.!?][\"'”’)]*(?:\s|$)|[。！？]")
 
 
 class Units:
@@ -33,7 +29,9 @@ class Units:
             if block.label_ not in groups.HEADINGS
         ]
         # Never cut if they fit, even where a topic starts or a heading is left without its text.
-        self.firm: list[Range] = [*self.verbatim, *self._turns()]
+        self.firm: list[Range] = list(self.verbatim)
+        if len(turns := layout.turns(doc)) > 1:
+            self.firm += [(span.start_char, span.end_char) for span, _ in turns]
         self.firm += [(self.line_start(s.start_char), s.end_char) for s in layout.list_items(doc)]
         self.lines: list[Range] = []  # of a paragraph with several: not cut for size if they fit
         self.blocks: list[Range] = []  # better left whole
@@ -43,6 +41,7 @@ class Units:
             end = ends[bisect_right(ends, header.start_char)]
             self.headers.append(((header.start_char, header.end_char), end))
         self.firm += [m.span() for a, b in self.verbatim for m in _LINE.finditer(text, a, b)]
+        self._records: set[Range] = set()
         self._read_prose(sorted([*self.verbatim, *headings]))
         self.headers.sort()
         for (start, end), table_end in self.headers:
@@ -57,12 +56,6 @@ class Units:
             start -= 1
         return start if not start or self.text[start - 1] in "\r\n" else offset
 
-    def _turns(self) -> list[Range]:
-        cues = self._words.doc.spans.get(groups.CUES)
-        said = zip(cues, cues.attrs.get("speakers", ()), strict=False) if cues else ()
-        turns = [[cue for cue, _ in turn] for _, turn in groupby(said, key=lambda pair: pair[1])]
-        return [(t[0].start_char, t[-1].end_char) for t in turns] if len(turns) > 1 else []
-
     def _paragraphs(self, taken: list[Range]) -> list[list[Range]]:
         """The lines outside these ranges. A wrapped line counts as one."""
         words = self._words
@@ -74,14 +67,17 @@ class Units:
         own = line_starts(words)[firsts]
         outside = np.searchsorted(np.array(taken).ravel(), starts, "right") % 2 == 0
         opens = (words.line_ends[firsts] > 1) | ~np.append(False, outside[:-1])
+        records = _records([self.text[a:b] for a, b in zip(starts, ends, strict=True)], own)
         paragraphs: list[list[Range]] = []
         was_row = False
         for i in np.flatnonzero(outside).tolist():
             start, end = self.line_start(int(starts[i])), int(ends[i])
             is_row = self._is_row((start, end))
+            if records[i]:
+                self._records.add((start, end))
             if opens[i]:
                 paragraphs.append([(start, end)])
-            elif own[i] or (is_row and was_row):
+            elif own[i] or records[i] or records[i - 1] or (is_row and was_row):
                 paragraphs[-1].append((start, end))
             else:
                 paragraphs[-1][-1] = (paragraphs[-1][-1][0], end)
@@ -98,10 +94,10 @@ class Units:
             opening = []
             for line in lines:
                 head = self.text[line[0] : line[1]].lstrip()[:80]
-                label = _LABEL.match(head)
-                if label and len(label[1].split()) <= _MAX_NAME_WORDS:
-                    labels[line] = label[1]
-                if line in labels or _MARK.match(head) or (len(lines) > 1 and self._is_row(line)):
+                if label := marks.label(head):
+                    labels[line] = label["name"]
+                opens = marks.item_marker(head) or marks.opens_record(head) or head[:2] == "> "
+                if label or opens or line in self._records or (lines[1:] and self._is_row(line)):
                     opening.append(line)
             marked += opening
             if len(lines) > 1:
@@ -122,3 +118,19 @@ class Units:
         names = ruled or not re.search(r"\b\d|[{}]", first)
         if names and len(lines) > 2 and all(map(self._is_row, lines[:1] + lines[2:])):
             self.headers.append(((lines[0][0], lines[bool(ruled)][1]), lines[-1][1]))
+
+
+def _records(lines: list[str], own: np.ndarray) -> list[bool]:
+    """Marks the lines that are as even as wrapped prose, but open alike or hold no sentence.
+
+    `own` marks those that follow no wrapped line.
+    """
+    marked: list[bool] = []
+    for first, end in pairwise([0, *np.flatnonzero(own[1:]) + 1, len(lines)]):
+        run = lines[first:end]
+        openings = Counter(re.sub(r"\d+", "0", line.split(maxsplit=1)[0]) for line in run)
+        alike = max(openings.values()) > max(2, 0.8 * len(run))
+        with_numbers = sum(bool(re.search(r"[\d=]", line)) for line in run) > 0.8 * len(run)
+        unstopped = len(run) > (2 if with_numbers else 7) and not any(map(_STOP.search, run))
+        marked += [alike or unstopped] * len(run)
+    return marked

@@ -1,0 +1,115 @@
+"""Headings that are plain lines.
+
+The model judges each line by itself. But a text sets its headings alike and numbers them in turn,
+so what the model found tells which lines it missed, and which it took by mistake.
+"""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from spacy.tokens import Doc, Span
+
+from .. import groups
+from .heading_styles import DIVIDED, RULE, RULED, Style, title_and_style
+
+_NUMBERED = re.compile(r"((?:\d{1,3}\.)*)(\d{1,3})\.?\s+(?=\S)")
+_MAX_WORDS = 10
+
+
+def found_headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Span]:
+    """The sentences that the model took for headings. Stated headings are not among them."""
+    sentences = groups.scored_sentences(doc, spans_key)
+    return [sentences[i] for i in sentences.attrs.get("headings", ())]
+
+
+def plain_headings(doc: Doc, spans_key: str) -> list[Span]:
+    sentences = groups.scored_sentences(doc, spans_key)
+    if not (found := set(sentences.attrs.get("headings", ()))):
+        return []
+    opens = [i == 0 or "\n" in doc[each.start - 1].text for i, each in enumerate(sentences)]
+    opens.append(True)
+    texts = {i: sentences[i].text.strip() for i in range(len(sentences)) if opens[i] or i in found}
+    alone = {i: text for i, text in texts.items() if opens[i + 1] or i in found}
+    found = _by_number(texts, _by_style(alone, found))
+
+    def first(i: int) -> int:
+        """A rule right above a heading is a part of it."""
+        above = i - 1 not in found and RULE.fullmatch(alone.get(i - 1, ""))
+        return i - bool(above and doc[sentences[i].start - 1].text.count("\n") == 1)
+
+    return [doc[sentences[first(i)].start : sentences[i].end] for i in sorted(found)]
+
+
+def _by_style(lines: dict[int, str], found: set[int]) -> set[int]:
+    """Lines that are marked alike are all headings, or those that read as sentences are none."""
+    alike: dict[Style, dict[int, str]] = defaultdict(dict)
+    for i, line in lines.items():
+        title, style = title_and_style(line)
+        if re.search(r"\w", title):
+            alike[style][i] = title
+    kept = set(found)
+    for style, titles in alike.items():
+        taken = found & titles.keys()
+        sentences = {i for i, title in titles.items() if _is_sentence(title)}
+        marked = style.rank[0] in (DIVIDED, RULED) or RULE.match(style.mark * 3)
+        if marked and 2 * len(sentences) > len(titles) and 3 * len(taken) < 2 * len(titles):
+            kept -= taken
+        elif marked and len(taken) > 1 and 2 * len(taken) >= len(titles):
+            kept |= {i for i in titles.keys() - sentences if len(titles[i].split()) <= _MAX_WORDS}
+    return kept
+
+
+def _by_number(texts: dict[int, str], found: set[int]) -> set[int]:
+    """Adds the titles that carry on a heading's numbering, as in "6. Trademarks. This License".
+
+    Drops a line of prose that is the only heading among the steps of its list.
+    """
+    kept = set(found)
+    for series in _series(texts, found):
+        taken = [i for i in series if i in found]
+        if len(taken) == 1 < len(series) and _is_prose(texts[taken[0]]):
+            kept.remove(taken[0])
+        listed = {i for i, following in pairwise(series) if following == i + 1}  # as contents are
+        for order in (series, series[::-1]) if len(taken) > 1 else (series,):
+            for before, i in pairwise(order):
+                if before in kept and i not in listed and _is_title(texts[i]):
+                    kept.add(i)
+    return kept
+
+
+def _series(texts: dict[int, str], found: set[int]) -> list[list[int]]:
+    """Runs of numbers. A list under a heading starts again at 1, and so is a run of its own."""
+    every: list[list[int]] = []
+    waiting: dict[tuple[str, int], list[list[int]]] = defaultdict(list)  # by their next number
+    for i, text in texts.items():
+        if match := _NUMBERED.match(text):
+            runs = waiting[match[1], int(match[2])]
+            like = [n for n in (-1, -2)[: len(runs)] if i in found and runs[n][-1] in found]
+            if not runs:
+                every.append(run := [])
+            else:
+                run = runs.pop(like[0] if like else -1)
+            run.append(i)
+            waiting[match[1], int(match[2]) + 1].append(run)
+    return every
+
+
+def _is_sentence(title: str) -> bool:
+    words = _NUMBERED.sub("", title, count=1).split()
+    return len(words) > 2 and title.endswith((".", "!")) and not _in_title_case(words)
+
+
+def _is_prose(numbered: str) -> bool:
+    words = numbered.split()[1:]
+    return len(words) > _MAX_WORDS // 2 and not _in_title_case(words)
+
+
+def _is_title(numbered: str) -> bool:
+    text = _NUMBERED.sub("", numbered, count=1)
+    short = len(words := text.split()) <= _MAX_WORDS
+    return short and text[0].isupper() and text.endswith(".") and _in_title_case(words)
+
+
+def _in_title_case(words: list[str]) -> bool:
+    return not any(word[0].islower() for word in words if len(word) > 4)
