@@ -1,5 +1,6 @@
 """JSONL records in, and a Doc's results as plain data out."""
 
+import codecs
 import io
 import json
 from collections.abc import Iterator
@@ -11,13 +12,17 @@ from spacy.tokens import Doc, Span
 from .. import groups
 from ..chunks.chunks import Chunk
 from ..errors import CatsError
+from ..files.reading import UNPACKING_ERRORS
 from ..readers.source import MAX_BYTES
 from ..titles.titles import Titles
 
 SUFFIXES = (".jsonl", ".ndjson")
+LANG = "lang"
 # JSON allows these raw, but terminals obey some and `splitlines` breaks at others.
 _ESCAPES = {code: f"\\u{code:04x}" for code in [*range(0x7F, 0xA0), 0x2028, 0x2029]}
 _MAX_DEPTH = 200  # much deeper, and a record cannot be pickled for a worker
+# Bytes that are no text become half a character, for which only their own record is refused.
+codecs.register_error("spacy_cats.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
 
 class Record(NamedTuple):
@@ -30,15 +35,37 @@ class Record(NamedTuple):
 def read_records(
     stream: IO[bytes], name: str, text_field: str, encoding: str | None = None
 ) -> Iterator[Record]:
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = encoding or json.detect_encoding(buffered.peek(4)[:4])
-    lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
-    for number, line in enumerate(iter(lambda: lines.readline(MAX_BYTES), ""), start=1):
-        where = f"{name}, line {number}"
-        if len(line) == MAX_BYTES:
-            raise CatsError(f"{where} is over {MAX_BYTES:,} characters. Split the record.")
-        if line.strip():
-            yield _parse(line.removeprefix("\ufeff"), where, text_field)
+    """A bad record comes with its error, and so does the place where a damaged file ends."""
+    number = 0
+    try:
+        buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+        encoding = encoding or json.detect_encoding(buffered.peek(4)[:4])
+        lines = io.TextIOWrapper(buffered, encoding, errors="spacy_cats.mark")
+        for number, line in enumerate(_short_lines(lines), start=1):
+            where = f"{name}, line {number}"
+            if line is None:
+                yield Record(
+                    where, None, {}, f"{where} is over {MAX_BYTES:,} characters. Split it."
+                )
+            elif line.strip():
+                yield _parse(line.removeprefix("\ufeff"), where, text_field)
+    except (LookupError, UnicodeError) as error:
+        raise CatsError(
+            f"{name} cannot be read as {encoding} ({error}). Name its real encoding."
+        ) from None
+    except UNPACKING_ERRORS as error:
+        lost = f"nothing after line {number}" if number else "none of it"
+        problem = f"{name} is damaged or cut short ({error}), and {lost} was read. Fetch it again."
+        yield Record(name, None, {}, problem)
+
+
+def _short_lines(lines: IO[str]) -> Iterator[str | None]:
+    """None stands for a line that is too long, which is never held whole."""
+    while line := lines.readline(MAX_BYTES):
+        too_long = False
+        while len(line) == MAX_BYTES and not line.endswith("\n"):
+            line, too_long = lines.readline(MAX_BYTES), True
+        yield None if too_long else line
 
 
 def _parse(line: str, where: str, text_field: str) -> Record:
@@ -103,7 +130,12 @@ def results_of(doc: Doc, chunks: list[Chunk] | None = None) -> dict[str, Any]:
     return found
 
 
+def merged(fields: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:
+    """A field of the user's with the name of a result gets another name, but their `lang` stays."""
+    if LANG in fields:
+        found = {"detected_lang" if key == LANG else key: value for key, value in found.items()}
+    return {f"input_{key}" if key in found else key: v for key, v in fields.items()} | found
+
+
 def json_line(fields: dict[str, Any], found: dict[str, Any]) -> str:
-    """A field of the user's that has the name of a result is kept under another."""
-    kept = {f"input_{key}" if key in found else key: value for key, value in fields.items()}
-    return json.dumps(kept | found, ensure_ascii=False).translate(_ESCAPES) + "\n"
+    return json.dumps(merged(fields, found), ensure_ascii=False).translate(_ESCAPES) + "\n"

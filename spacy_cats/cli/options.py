@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
+import regex
 import spacy
 import typer
 from spacy.language import Language
@@ -73,7 +74,8 @@ def pattern(value: str | None, option: str) -> re.Pattern | None:
 
 def file_name(name: str, suffix: str, taken: set[str]) -> str:
     """A safe name for a document's own file, which is not yet in `taken`."""
-    stem = re.sub(r"[^\w.-]+", "_", name).strip("._")[-100:] or "document"
+    stem = regex.sub(r"[^\w.-]+", "_", name).encode()[-200:].decode(errors="ignore")
+    stem = stem.strip("._") or "document"  # a name may have 255 bytes
     candidates = (f"{stem}{f'-{i}' if i > 1 else ''}{suffix}" for i in count(1))
     free = next(each for each in candidates if each.lower() not in taken)
     taken.add(free.lower())

@@ -1,5 +1,8 @@
+import os
 import sys
+from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,18 +12,16 @@ from tqdm import tqdm
 from .. import groups
 from ..chunks.chunks import check_limits
 from ..errors import CatsError
-from ..outlines.chapter_formats import WRITERS
 from ..readers import formats
-from .options import Encoding, Lang, report
+from .options import Encoding, report
 from .pipelines import MODEL_HELP
-from .segment_inputs import STDIN, check_output, jobs
-from .segment_outputs import destination, output_path
+from .segment_formats import FORMATS
+from .segment_inputs import STDIN, Job, check_output, jobs
+from .segment_outputs import Write, destination, parse_output
 from .segment_pool import results
-from .segment_worker import Settings
+from .segment_settings import Settings
 
-Format = Literal[
-    "text", "jsonl", "outline", "markdown", "html", "spacy", "edus", "rs3", "youtube", "vtt", "json"
-]
+Format = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
 InputFormat = Literal[formats.Format, "jsonl"]
 
 
@@ -31,19 +32,17 @@ def segment(
             metavar="FILE...", help="Files or folders. With none, or -, standard input."
         ),
     ] = None,
-    format: Annotated[Format, typer.Option(help="youtube, vtt and json are chapters.")] = "text",
+    format: Annotated[
+        Format | None, typer.Option(help="Default: by the suffix of --output, or else text.")
+    ] = None,
     output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            parser=output_path,
-            metavar="PATH",
-            help="A file, or a folder for a file each.",
-        ),
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
     ] = None,
     model: Annotated[str, typer.Option(help=MODEL_HELP)] = "auto",
-    lang: Lang = "en",
+    lang: Annotated[
+        str | None, typer.Option(help="Such as de. Default: each document's own is detected.")
+    ] = None,
     edus: Annotated[bool, typer.Option("--edus", help="Find discourse units too.")] = False,
     connectives: Annotated[
         bool, typer.Option("--connectives", help="Tag connectives too.")
@@ -84,29 +83,14 @@ def segment(
     """Cut texts into topics, chunks, outlines, chapters or discourse units."""
     if not inputs and sys.stdin.isatty():
         raise CatsError("There is no input. Name a file or a folder, or pipe a text in.")
-    inputs = inputs or [Path(STDIN)]
-    check_output(inputs, output)
-    if max_size:
-        check_limits(max_size, overlap, min_size)
-        if format not in ("text", "jsonl"):
-            raise CatsError(
-                f"--format {format} shows no chunks. Use text or jsonl with --max-size."
-            )
-    elif overlap or min_size or tokenizer or context:
-        raise CatsError(
-            "--overlap, --min-size, --tokenizer and --context are for chunks. Add --max-size."
-        )
-    if min_duration is not None and format not in WRITERS:
-        raise CatsError(f"--min-duration is for chapters. Add --format {' or '.join(WRITERS)}.")
-    wanted = {
-        groups.SEGMENTS: True,
-        groups.EDUS: edus or format in ("edus", "rs3"),
-        groups.CONNECTIVES: connectives,
-    }
+    inputs, target = inputs or [Path(STDIN)], parse_output(output)
+    check_output(inputs, target.path)
+    format, by_suffix = format or target.format, format is None and target.format != "text"
+    asked = {groups.SEGMENTS: True, groups.EDUS: edus, groups.CONNECTIVES: connectives}
     settings = Settings(
         model=model,
         lang=lang,
-        tasks=tuple(task for task, chosen in wanted.items() if chosen),
+        tasks=tuple(task for task in asked if asked[task] or task in FORMATS[format].tasks),
         format=format,
         input_format=input_format,
         encoding=encoding,
@@ -114,37 +98,71 @@ def segment(
         n_segments=n_segments,
         min_sentences=min_sentences,
         max_sentences=max_sentences,
+        level=level,
         max_size=max_size,
         tokenizer=tokenizer,
         overlap=overlap,
         min_size=min_size,
-        min_duration=min_duration,
-        level=level,
         context=context,
+        min_duration=min_duration,
     )
+    _check(settings)
     todo = jobs(
-        inputs,
-        format=input_format,
-        text_field=text_field,
-        encoding=encoding,
-        output=output,
+        inputs, format=input_format, text_field=text_field, encoding=encoding, output=target.path
     )
+    todo, several = _look_ahead(todo)
+    if FORMATS[format].among_others:  # a folder's results have one form, however many it holds
+        several = several or len(inputs) > 1 or os.path.isdir(inputs[0])
+    with destination(target, format, several) as write:
+        n_done, n_failed = _run(todo, settings, workers, write, to_screen=target.path is None)
+        if n_failed and not n_done:
+            if by_suffix and FORMATS[format].chapters:
+                report(f"The suffix of {output} asks for chapters. For segments, name it .jsonl.")
+            raise typer.Exit(1)  # from inside, so that an earlier output file stays
+    if n_failed:
+        raise CatsError(f"{n_failed} of {n_failed + n_done} inputs failed; the rest are done.")
+
+
+def _check(s: Settings) -> None:
+    if s.max_size:
+        check_limits(s.max_size, s.overlap, s.min_size)
+        if not FORMATS[s.format].chunks:
+            raise CatsError(f"{s.format} shows no chunks. With --max-size, use {_with('chunks')}.")
+    elif s.overlap or s.min_size or s.tokenizer or s.context:
+        raise CatsError(
+            "--overlap, --min-size, --tokenizer and --context are for chunks. Add --max-size."
+        )
+    if s.min_duration is not None and not FORMATS[s.format].chapters:
+        raise CatsError(f"--min-duration is for chapters. Add {_with('chapters')}.")
+
+
+def _with(column: str) -> str:
+    return "--format " + " or ".join(name for name in FORMATS if getattr(FORMATS[name], column))
+
+
+def _look_ahead(todo: Iterator[Job]) -> tuple[Iterator[Job], bool]:
+    """The same jobs, and whether more than one of them is a document."""
+    seen, n_documents = [], 0
+    while n_documents < 2 and (job := next(todo, None)):
+        seen.append(job)
+        n_documents += not job.error
+    return chain(seen, todo), n_documents > 1
+
+
+def _run(
+    todo: Iterator[Job], settings: Settings, n_workers: int, write: Write, *, to_screen: bool
+) -> tuple[int, int]:
+    """How many jobs were done, and how many failed."""
     n_done = n_failed = 0
-    with (
-        destination(output, format, inputs) as write,
-        closing(results(todo, settings, workers)) as done,
-    ):
-        quiet = output is None and sys.stdout.isatty() or None
+    with closing(results(todo, settings, n_workers)) as done:
+        quiet = to_screen and sys.stdout.isatty() or None
         for result in tqdm(done, unit="doc", delay=2, disable=quiet):
             if result.error:
                 report(f"Error: {result.error}")
                 n_failed += 1
             else:
-                write(result.name, result.data)
+                write(result.job, result.data)
                 n_done += 1
-                for warning in result.warnings:
-                    report(f"Warning: {warning}")
-        if n_failed and not n_done:
-            raise typer.Exit(1)  # from inside, so that an earlier output file stays
-    if n_failed:
-        raise CatsError(f"{n_failed} of {n_failed + n_done} inputs failed; the rest are done.")
+            for warning in result.warnings:
+                report(f"Warning: {warning}")
+    return n_done, n_failed

@@ -12,9 +12,10 @@ from smart_open.compression import compression_wrapper
 
 from ..batches.records import SUFFIXES, read_records
 from ..errors import CatsError
-from ..files.reading import UNPACKING_ERRORS, format_suffix, read_limited, visible_files
+from ..files.folders import walk
+from ..files.reading import format_suffix, read_limited
 from ..files.writing import is_stream
-from ..readers.source import MAX_BYTES
+from ..readers.source import MAX_FILE_BYTES
 from .options import report
 
 STDIN = "-"
@@ -29,28 +30,46 @@ _MAX_NAMED = 10
 
 @dataclass
 class Job:
-    name: str
+    name: str  # for messages: a file's path, with the line for a record
     content: Path | bytes | str | None = None  # a file, its bytes, or a record's text
     fields: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
+    size: int = 0
 
     @property
-    def size(self) -> int:
-        if isinstance(self.content, Path):
-            return self.content.stat().st_size if self.content.exists() else 0
-        return len(self.content or "")
+    def is_record(self) -> bool:
+        return isinstance(self.content, str)
+
+    @property
+    def id(self) -> str:
+        """A record's own, if it has one."""
+        found = self.fields.get("id")
+        return str(found) if type(found) in (str, int) else ""
+
+    @property
+    def title(self) -> str:
+        """What its result stands under."""
+        return f"{self.name}, id {self.id}" if self.id else self.name
+
+    @property
+    def stem(self) -> str:
+        """What a file for its result is called."""
+        if not self.is_record:
+            return Path(self.name).stem
+        file, _, line = self.name.rpartition(", line ")
+        return self.id or f"{Path(file).stem}-{line}"
 
 
 def check_output(inputs: list[Path], output: Path | None) -> None:
     """Refuses an output that is one of the inputs, under whatever name."""
-    if output is None or not output.exists() or is_stream(output):
+    if output is None or not os.path.exists(output) or is_stream(output):
         return
     for given in inputs:
         if str(given) == STDIN:
             clash = _is_open_as(output, sys.stdin)
         else:
-            paths = [given, *visible_files(given)] if given.is_dir() else [given]
-            clash = any(path.exists() and path.samefile(output) for path in paths)
+            paths = [given, *(entry.path for entry in walk(given))]
+            clash = any(os.path.exists(path) and path.samefile(output) for path in paths)
         if clash:
             raise CatsError(
                 f"--output {output} is also an input, which would be lost. "
@@ -75,37 +94,54 @@ def jobs(
 ) -> Iterator[Job]:
     for given in inputs:
         paths = [given]
-        if given.is_dir() and str(given) != STDIN:
-            paths = _files(given, output)
-            if not paths:
-                yield Job(str(given), error=f"{given} holds no documents.")
+        if os.path.isdir(given) and str(given) != STDIN:
+            paths, errors = _files(given, output)
+            yield from (Job(str(given), error=error) for error in errors)
         for path in paths:
-            piped = str(path) == STDIN
-            name = "stdin" if piped else str(path)
-            by_name = text_field if piped else format_suffix(path) in SUFFIXES
+            name = "stdin" if str(path) == STDIN else str(path)
             try:
-                if not piped and not path.exists():
-                    raise CatsError(f"{path} does not exist.")
-                if format == "jsonl" or by_name:
-                    with sys.stdin.buffer if piped else path.open("rb") as raw:
-                        stream = compression_wrapper(raw, "rb", filename=path.name)
-                        for record in read_records(stream, name, text_field or "text", encoding):
-                            yield Job(*record)
-                else:
-                    content = read_limited(sys.stdin.buffer, name, MAX_BYTES) if piped else path
-                    yield Job(name, content, {"source": name})
+                yield from _jobs_of(path, name, format, text_field, encoding)
+            except FileNotFoundError:
+                yield Job(name, error=f"{name} does not exist.")
+            except OSError as error:
+                yield Job(name, error=f"{name} cannot be read: {error.strerror}.")
             except CatsError as error:
                 yield Job(name, error=str(error))
-            except (UnicodeError, LookupError, *UNPACKING_ERRORS) as error:
-                yield Job(name, error=f"{name} cannot be read ({error}). Is --encoding right?")
+            except ImportError as error:
+                yield Job(name, error=f"{name} needs {error.name}. Install that, or unpack it.")
 
 
-def _files(folder: Path, output: Path | None) -> list[Path]:
-    """Results that are written inside the folder are not read again."""
-    paths = [path for path in visible_files(folder) if not _is_open_as(path, sys.stdout)]
+def _jobs_of(
+    path: Path, name: str, format: str | None, text_field: str | None, encoding: str | None
+) -> Iterator[Job]:
+    piped = str(path) == STDIN
+    if format == "jsonl" or (text_field if piped else format_suffix(path) in SUFFIXES):
+        record = None
+        with sys.stdin.buffer if piped else path.open("rb") as raw:
+            stream = compression_wrapper(raw, "rb", filename=path.name)
+            for record in read_records(stream, name, text_field or "text", encoding):
+                yield Job(*record, size=len(record.text or ""))
+        if record is None:
+            report(f"Warning: {name} has no records.")
+    elif piped:
+        data = read_limited(sys.stdin.buffer, name, MAX_FILE_BYTES)
+        yield Job(name, data, {"source": name}, size=len(data))
+    else:
+        yield Job(name, path, {"source": name}, size=path.stat().st_size)
+
+
+def _files(folder: Path, output: Path | None) -> tuple[list[Path], list[str]]:
+    """A folder's documents and its errors. Results that are written inside it are not read."""
+    entries = [entry for entry in walk(folder) if not _is_open_as(entry.path, sys.stdout)]
     if output and output.is_dir() and output.resolve().is_relative_to(folder.resolve()):
-        paths = [path for path in paths if not path.resolve().is_relative_to(output.resolve())]
-    if names := [path.name for path in paths if _NO_DOCUMENT.fullmatch(path.name)]:
+        results = output.resolve()
+        entries = [e for e in entries if not Path(os.path.realpath(e.path)).is_relative_to(results)]
+    for note in filter(None, (entry.note for entry in entries)):
+        report(f"Warning: {note}")
+    files = [entry.path for entry in entries if entry.is_file]
+    if names := [str(p.relative_to(folder)) for p in files if _NO_DOCUMENT.fullmatch(p.name)]:
         more = f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
         report(f"Passed over in {folder}, as no documents: {', '.join(names[:_MAX_NAMED])}{more}.")
-    return [path for path in paths if not _NO_DOCUMENT.fullmatch(path.name)]
+    files = [path for path in files if not _NO_DOCUMENT.fullmatch(path.name)]
+    errors = [entry.error for entry in entries if entry.error]
+    return files, errors if files or errors else [f"{folder} holds no documents."]

@@ -1,95 +1,97 @@
 """Where the results of `segment` go."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from spacy.tokens import Doc, DocBin
+from smart_open.compression import compression_wrapper
+from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from ..errors import CatsError
 from ..files.docbins import write_docs
-from ..files.writing import is_stream, whole_or_nothing
-from .options import file_name, printable
+from ..files.reading import format_suffix
+from ..files.writing import check_writable, is_stream, whole_or_nothing
+from .options import file_name
+from .segment_formats import BY_SUFFIX, FORMATS, Format
+from .segment_inputs import Job
 
-# The formats that hold one document a file, with its suffix.
-SUFFIXES = {
-    "text": ".txt",
-    "outline": ".md",
-    "markdown": ".md",
-    "html": ".html",
-    "edus": ".edus",
-    "rs3": ".rs3",
-    "youtube": ".txt",
-    "vtt": ".vtt",
-    "json": ".json",
-}
-_SINGLE = ("html", "vtt", "rs3")  # two of these in a row are no valid file
-_NAMED = ("outline", "markdown")  # in a row of several, each stands under its name
+Write = Callable[[Job, Any], None]
 
 
-def as_docbin(doc: Doc, fields: dict[str, Any]) -> bytes:
-    doc.user_data["fields"] = json.dumps(fields)
-    return DocBin(docs=[doc], store_user_data=True).to_bytes()
+@dataclass(frozen=True)
+class Output:
+    path: Path | None = None  # None is standard output
+    is_folder: bool = False
+
+    @property
+    def format(self) -> str:
+        """The one that its name chooses."""
+        suffix = format_suffix(self.path) if self.path and not self.is_folder else ""
+        return BY_SUFFIX.get(suffix, "text")
 
 
-def output_path(typed: str) -> Path:
+def parse_output(typed: str | None) -> Output:
     """A final slash says that `v1.2/` is a folder, and a Path forgets that."""
+    if typed is None or typed == "-":
+        return Output()
     path = Path(typed)
-    if path.suffix and typed.endswith(("/", os.sep)):
-        path.mkdir(parents=True, exist_ok=True)
-    return path
-
-
-def _is_folder(output: Path) -> bool:
-    return output.is_dir() if output.exists() else not output.suffix
+    if os.path.exists(path):
+        return Output(path, path.is_dir())
+    return Output(path, not path.suffix or typed.endswith(("/", os.sep)))
 
 
 @contextmanager
-def destination(
-    output: Path | None, format: str, inputs: list[Path]
-) -> Iterator[Callable[[str, bytes], None]]:
-    """Yields a function that takes a document's name and its result."""
+def destination(output: Output, name: str, several: bool) -> Iterator[Write]:
+    """Yields a function that takes a job and its result in the format of this name.
+
+    An output that cannot be written is refused at once. With `several`, results are named.
+    """
+    format, path = FORMATS[name], output.path
     with ExitStack() as stack:
-        if format == "spacy":
-            if output is None:
+        if name == "spacy":
+            if path is None:
                 raise CatsError("--format spacy is binary. Add --output FILE.spacy, or a folder.")
-            add = stack.enter_context(write_docs(output, every_attribute=True))
-            yield lambda _, data: add(
-                next(DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab()))
-            )
-        elif output and format in SUFFIXES and _is_folder(output):
-            folder = output
-            taken = {path.name.lower() for path in output.glob("*")}  # never replaced
-
-            def write_own_file(name: str, data: bytes) -> None:
-                with whole_or_nothing(
-                    folder / file_name(Path(name).stem, SUFFIXES[format], taken)
-                ) as path:
-                    path.write_bytes(data)
-
-            yield write_own_file
+            yield partial(_add_doc, stack.enter_context(write_docs(path, every_attribute=True)))
+        elif path and output.is_folder and name != "jsonl":
+            check_writable(path)
+            taken = {each.name.lower() for each in path.glob("*")}  # never replaced
+            yield partial(_write_own_file, path, format, taken)
         else:
-            if output and output.is_dir():
-                raise CatsError(f"{output} is a folder, but --format {format} writes one file.")
-            if output and not is_stream(output):
-                output = stack.enter_context(whole_or_nothing(output))
-            stream = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
-            written, lone = False, [str(inputs[0])] * (len(inputs) == 1)
+            if path and os.path.isdir(path):
+                raise CatsError(f"{path} is a folder, but --format {name} writes one file.")
+            if format.among_others is None and several:
+                raise CatsError(f"--format {name} takes one document. Add --output FOLDER.")
+            stream = _open(path, stack) if path else sys.stdout.buffer
+            yield partial(_append, stream, format, several)
 
-            def write(name: str, data: bytes) -> None:
-                nonlocal written
-                if written and format in _SINGLE:
-                    raise CatsError(f"--format {format} takes one document. Add --output FOLDER.")
-                if format in _NAMED and name not in ("stdin", *lone):
-                    title = " ".join(printable(name).replace("`", "'").split())
-                    data = f"`{title}`\n\n".encode(errors="replace") + data + b"\n"
-                stream.write(data)
-                stream.flush()
-                written = True
 
-            yield write
+def _open(path: Path, stack: ExitStack) -> IO[bytes]:
+    """A name such as chunks.jsonl.gz is packed."""
+    scratch = path if is_stream(path) else stack.enter_context(whole_or_nothing(path))
+    file = stack.enter_context(scratch.open("wb"))
+    try:
+        return stack.enter_context(compression_wrapper(file, "wb", filename=path.name))
+    except ImportError as error:
+        raise CatsError(f"{path} needs {error.name}. Install that, or name a .gz file.") from None
+
+
+def _add_doc(add: Callable, job: Job, result: bytes) -> None:
+    add(next(DocBin(store_user_data=True).from_bytes(result).get_docs(Vocab())))
+
+
+def _write_own_file(folder: Path, format: Format, taken: set[str], job: Job, result: str) -> None:
+    with whole_or_nothing(folder / file_name(job.stem, format.suffix, taken)) as path:
+        path.write_bytes(result.encode(errors="replace"))
+
+
+def _append(stream: IO[bytes], format: Format, several: bool, job: Job, result: str) -> None:
+    if format.among_others and several:
+        result = format.among_others(job.title, result)
+    stream.write(result.encode(errors="replace"))
+    stream.flush()

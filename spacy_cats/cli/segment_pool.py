@@ -14,7 +14,8 @@ from typing import Any
 
 from ..errors import CatsError
 from .segment_inputs import Job
-from .segment_worker import Result, Settings, Worker
+from .segment_settings import Settings
+from .segment_worker import Result, Worker
 
 _BATCH_BYTES, _BATCH_JOBS = 100_000, 128
 _child_worker = cache(Worker)

@@ -1,170 +1,131 @@
 """Turns batches of jobs into results."""
 
 import io
+import re
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import groups
-from ..batches.records import json_line, results_of
-from ..chunks.chunks import chunk
+from ..batches.languages import Pipelines, blank
 from ..errors import CatsError
-from ..exports.edus import as_lines
-from ..exports.rs3 import as_rs3
 from ..files.reading import format_suffix
-from ..outlines.chapter_formats import WRITERS, youtube_chapters
-from ..outlines.chapters import chapters
-from ..outlines.section_formats import to_markdown, to_outline
-from ..outlines.sections import outline
 from ..readers.formats import SUFFIXES
-from ..readers.read import read
-from ..text import layout
-from ..viewer.page import render
-from .pipelines import add_missing, load_pipeline, own_pipes
+from ..readers.read import Parsed, parse
+from ..text.english import NOT_ENGLISH, foreign_docs
+from .options import report
+from .pipelines import add_missing, is_shipped, load_pipeline, own_pipes
+from .segment_formats import FORMATS, Done, measure
 from .segment_inputs import Job
-from .segment_outputs import as_docbin
-from .segment_text import as_text, for_terminal
+from .segment_settings import Settings
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    model: str
-    lang: str
-    tasks: tuple[str, ...]
-    format: str
-    input_format: str | None
-    encoding: str | None
-    threshold: float | None
-    n_segments: int | None
-    min_sentences: int | None
-    max_sentences: int | None
-    max_size: int | None
-    tokenizer: str | None
-    overlap: int
-    min_size: int
-    min_duration: float | None
-    level: int | None
-    context: bool
-
-
-class Result(NamedTuple):
-    name: str
-    data: bytes = b""
+@dataclass
+class Result:
+    job: Job
+    data: str | bytes = ""
     error: str | None = None
-    warnings: tuple[str, ...] = ()
+    warnings: list[str] = field(default_factory=list)
+
+    def named(self, message: object) -> str:
+        text, name = str(message), self.job.name
+        return text if re.match(rf"{re.escape(name)}[ :,']", text) else f"{name}: {text}"
+
+    def fail(self, error: Exception) -> None:
+        if isinstance(error, OSError) and error.strerror:
+            self.error = f"{self.job.name} cannot be read: {error.strerror}."
+        elif isinstance(error, CatsError):
+            self.error = self.named(error)
+        else:
+            self.error = self.named(f"{type(error).__name__}: {error}")
+
+    @contextmanager
+    def taking_warnings(self) -> Iterator[None]:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            yield
+        self.warnings += dict.fromkeys(self.named(each.message) for each in caught)
 
 
 class Worker:
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.nlp = settings, load_pipeline(settings.model, settings.lang)
-        add_missing(self.nlp, settings.model, settings.tasks)
-        for name, pipe in own_pipes(self.nlp).items():
-            if pipe.task not in settings.tasks or name != next(
-                iter(own_pipes(self.nlp, pipe.task))
-            ):
-                self.nlp.disable_pipe(name)
-            pipe.spans_key = pipe.task
-        (topics,) = own_pipes(self.nlp, groups.SEGMENTS).values()
-        keys = ("n_segments", "min_sentences", "max_sentences", "level")
-        counts = {key: getattr(settings, key) for key in keys}
-        if settings.threshold is not None:
-            topics.chosen_threshold, topics.cuts = (
-                settings.threshold,
-                replace(topics.cuts, n_segments=None),
-            )
-        topics.cuts = replace(topics.cuts, **{key: n for key, n in counts.items() if n is not None})
-        self.size: Any = len
-        if settings.tokenizer:
-            from ..ml.encoders.hub import load_tokenizer
+        self.settings, self.format = settings, FORMATS[settings.format]
+        measure(settings.tokenizer)
+        self.detects = settings.lang is None and is_shipped(settings.model)
+        self.pipelines = Pipelines(self._fill if self.detects else self._fill(self._load()))
+        self.pipelines.choose("")  # so that a missing model stops the run, not each file
 
-            self.size = load_tokenizer(settings.tokenizer)
-        self.nlp("Load the models.")  # so that a missing one stops the run, not each file
+    def _load(self) -> Language:
+        model, lang = self.settings.model, self.settings.lang
+        if lang and is_shipped(model):
+            if (nlp := blank(lang)) is None:
+                raise CatsError(f"spaCy has no language {lang!r}. Leave --lang out, or try xx.")
+            return nlp
+        nlp = load_pipeline(model)
+        if lang and lang != nlp.lang:
+            report(f"Warning: {model} keeps its own language, {nlp.lang}, whatever --lang says.")
+        return nlp
+
+    def _fill(self, nlp: Language) -> Language:
+        """Leaves one pipe of ours at work for each task, with the user's settings."""
+        s = self.settings
+        add_missing(nlp, s.model, s.tasks)
+        for name, pipe in own_pipes(nlp).items():
+            if pipe.task not in s.tasks or name != next(iter(own_pipes(nlp, pipe.task))):
+                nlp.disable_pipe(name)
+            pipe.spans_key = pipe.task
+        (topics,) = own_pipes(nlp, groups.SEGMENTS).values()
+        if s.threshold is not None:
+            topics.chosen_threshold = s.threshold
+            topics.cuts = replace(topics.cuts, n_segments=None)
+        keys = ("n_segments", "min_sentences", "max_sentences", "level")
+        chosen = {key: getattr(s, key) for key in keys if getattr(s, key) is not None}
+        topics.cuts = replace(topics.cuts, **chosen)
+        nlp("Load the models.")
+        return nlp
 
     def run(self, jobs: list[Job]) -> list[Result]:
-        try:
-            return self._run_together(jobs)
-        except Exception as error:  # whatever one input sets off, the others get their results
-            if len(jobs) > 1:
-                return [result for job in jobs for result in self.run([job])]
-            return [_failure(jobs[0], f"{type(error).__name__}: {error}")]
+        results, documents = [Result(job, error=job.error) for job in jobs], {}
+        for i, result in enumerate(results):
+            try:
+                if not result.error:
+                    with result.taking_warnings():
+                        documents[i] = self._parse(result.job)
+            except Exception as error:  # whatever one input sets off, the others get their results
+                result.fail(error)
+        with foreign_docs() as foreign:
+            _, errors = self.pipelines.run(
+                documents, lambda i, doc, lang: self._write(results[i], doc, lang, doc in foreign)
+            )
+        for i, failure in errors.items():
+            results[i].fail(failure)
+        return results
 
-    def _run_together(self, jobs: list[Job]) -> list[Result]:
-        with self.nlp.memory_zone():  # the vocabulary forgets each batch's words
-            read_jobs = list(map(self._read, jobs))
-            docs = self.nlp.pipe(doc for doc, _ in read_jobs if doc is not None)
-            return [
-                so_far if doc is None else self._write(job, next(docs), so_far.warnings)
-                for job, (doc, so_far) in zip(jobs, read_jobs, strict=True)
-            ]
-
-    def _read(self, job: Job) -> tuple[Doc | None, Result]:
+    def _parse(self, job: Job) -> Parsed:
         source: Any = job.content
         format = None if self.settings.input_format == "jsonl" else self.settings.input_format
-        if job.error:
-            return None, Result(job.name, error=job.error)
-        plain = SUFFIXES.get(format_suffix(job.name), "text") == "text"
-        if format is None and plain and self.settings.format in WRITERS:
+        plain = job.is_record or SUFFIXES.get(format_suffix(job.name), "text") == "text"
+        if format is None and plain and self.format.chapters:
             format = "transcript"
-        if isinstance(source, str):
+        if job.is_record:
             source, format = io.StringIO(source), format or "text"
         elif not isinstance(source, Path):
             source = io.BytesIO(source)
-        try:
-            with warnings.catch_warnings(record=True) as caught:
-                doc = read(source, self.nlp, format=format, encoding=self.settings.encoding)
-        except (CatsError, OSError) as error:
-            return None, _failure(job, error)
-        notes = [str(each.message) for each in caught]
-        if not isinstance(job.content, str) and all(token.is_space for token in doc):
-            notes.append(f"{job.name} has no text.")  # among records, that is usual
-        return doc, Result(job.name, warnings=tuple(_named(job, note) for note in notes))
+        if not isinstance(source, Path):
+            source.name = job.name
+        return parse(source, format=format, encoding=self.settings.encoding)
 
-    def _write(self, job: Job, doc: Doc, notes: tuple[str, ...]) -> Result:
-        s = self.settings
-        data: str | bytes
-        try:
-            if s.format == "youtube":
-                found, why = youtube_chapters(doc, s.n_segments, s.min_duration)
-                notes += (_named(job, why),) if why else ()
-                data = for_terminal(WRITERS[s.format](found))
-            else:
-                data = self._format(job, doc)
-        except CatsError as error:
-            return _failure(job, error)
-        data = data if isinstance(data, bytes) else data.encode(errors="replace")
-        return Result(job.name, data, warnings=notes)
-
-    def _format(self, job: Job, doc: Doc) -> str | bytes:
-        s = self.settings
-        if s.format in WRITERS:
-            return WRITERS[s.format](chapters(doc, n=s.n_segments, min_duration=s.min_duration))
-        if s.format == "outline":
-            return for_terminal(to_outline(outline(doc)))
-        if s.format == "markdown":
-            return for_terminal(to_markdown(doc, outline(doc)))
-        if s.format == "rs3":
-            return as_rs3(doc)
-        if s.format == "html":
-            return render(doc, title=layout.title(doc) or Path(job.name).name)
-        if s.format == "spacy":
-            return as_docbin(doc, job.fields)
-        if s.format == "edus":
-            return as_lines(doc)
-        chunks = None
-        if s.max_size:
-            options = {key: getattr(s, key) for key in ("overlap", "min_size", "context")}
-            chunks = chunk(doc, s.max_size, size=self.size, **options)
-        if s.format == "jsonl":
-            return json_line(job.fields, results_of(doc, chunks))
-        return as_text(doc, job.name, chunks)
-
-
-def _named(job: Job, message: object) -> str:
-    return str(message) if job.name in str(message) else f"{job.name}: {message}"
-
-
-def _failure(job: Job, error: object) -> Result:
-    return Result(job.name, error=_named(job, error))
+    def _write(self, result: Result, doc: Doc, lang: str, foreign: bool) -> None:
+        name = result.job.name
+        with result.taking_warnings():
+            result.data = self.format.write(Done(doc, lang, result.job, self.settings))
+        if not result.job.is_record and all(token.is_space for token in doc):
+            result.warnings.append(f"{name} has no text.")  # among records, that is usual
+        if foreign and not (self.detects and lang == "en"):
+            result.warnings.append(f"{name} {NOT_ENGLISH} Leave out --lang and --model.")

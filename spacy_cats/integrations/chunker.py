@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import spacy
 from spacy.language import Language
 
 from .. import groups
+from ..batches.languages import Pipelines
 from ..chunks.chunks import Chunk, chunks_of
 from ..chunks.measures import as_measure
 from ..chunks.source import Source
@@ -26,15 +26,18 @@ _PROBES = [
 
 
 @cache
-def default_pipeline() -> Language:
-    nlp = spacy.blank("en")
-    nlp.add_pipe("text_segmenter")
-    return nlp
+def _default_pipelines() -> Pipelines:
+    return Pipelines(lambda nlp: nlp.add_pipe("text_segmenter"))
+
+
+def pipelines_for(nlp: Language | None) -> Pipelines:
+    """The user's pipeline for every text, or else topics in each text's own language."""
+    return Pipelines(nlp) if nlp else _default_pipelines()
 
 
 def chunk_text(text: str, nlp: Language | None, format: str, **settings: Any) -> list[Chunk]:
     """Offsets index `text`. Chunks of whitespace alone are of no use to an index."""
-    nlp = nlp or default_pipeline()
+    _, nlp = pipelines_for(nlp).choose(text)
     # These would be dropped or refused. Spaces in their place keep the offsets right.
     blanked = text.replace("\ufeff", " ").replace("\0", " ")
     doc = nlp(read(io.StringIO(blanked), nlp, format=format))
@@ -44,12 +47,14 @@ def chunk_text(text: str, nlp: Language | None, format: str, **settings: Any) ->
 
 def fingerprint(size: Any, nlp: Language | None) -> str:
     """Tells measures and pipelines apart by what they do, since a name says too little."""
-    nlp, tokenizer = nlp or default_pipeline(), getattr(size, "backend_tokenizer", size)
+    detects, tokenizer = nlp is None, getattr(size, "backend_tokenizer", size)
+    _, nlp = pipelines_for(nlp).choose(_PROBES[0])
     doc = nlp(_PROBES[0])
     sentences = groups.scored_sentences(doc).attrs
     seen = [
         list(map(as_measure(size), _PROBES)),
         tokenizer.to_str() if hasattr(tokenizer, "to_str") else None,
+        detects,
         nlp.config.to_str(),
         sentences["settings"],
         [f"{score:.3g}" for score in sentences["scores"]],

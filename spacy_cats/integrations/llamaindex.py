@@ -41,6 +41,23 @@ class CatsNodeParser(NodeParser):
                 raise CatsError(f"{usual} is another name for {own}. Give one of them.")
         return {_USUAL_NAMES.get(k, k): v for k, v in given.items() if k != "fingerprint"}
 
+    @property
+    def chunk_size(self) -> int:
+        """LlamaIndex's `Settings` reads and sets this, and `chunk_overlap`."""
+        return self.max_size
+
+    @chunk_size.setter
+    def chunk_size(self, max_size: int) -> None:
+        self.max_size = max_size
+
+    @property
+    def chunk_overlap(self) -> int:
+        return self.overlap
+
+    @chunk_overlap.setter
+    def chunk_overlap(self, overlap: int) -> None:
+        self.overlap = overlap
+
     @classmethod
     def class_name(cls) -> str:
         return "CatsNodeParser"

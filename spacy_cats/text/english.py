@@ -1,6 +1,8 @@
 """Tells the user, once, when an English model is given text in another language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import accumulate
 
 from spacy.strings import get_string_id
@@ -11,11 +13,15 @@ from spacy.util import logger
 _COMMONEST = "the and that with you your it this are from have they which"
 _HASHES = frozenset(map(get_string_id, _COMMONEST.split()))
 _MAX_SHARE = 0.0125  # of all characters
-_MIN_LETTERS, _N_SAMPLED, _N_DOCS = 200, 300, 100
+_MIN_LETTERS, _N_SAMPLED = 200, 300
+NOT_ENGLISH = "does not look like English, but the model knows only English."
+_collected: ContextVar[list[Doc] | None] = ContextVar("foreign_docs", default=None)
 
 
 def is_plainly_foreign(doc: Doc) -> bool:
-    wanted = _MAX_SHARE * doc[-1].idx if len(doc) else 0
+    if not len(doc) or doc[-1].idx + len(doc[-1]) < _MIN_LETTERS:
+        return False
+    wanted = _MAX_SHARE * doc[-1].idx
     counts = accumulate(len(token) for token in doc if token.lower in _HASHES)
     if any(count >= wanted for count in counts):  # English gets there early
         return False
@@ -23,21 +29,26 @@ def is_plainly_foreign(doc: Doc) -> bool:
     return sum(map(str.isalpha, text)) >= max(_MIN_LETTERS, 0.8 * len(text))  # so it is prose
 
 
-class EnglishCheck:
-    """Looks at a pipeline's first Docs only, so that it costs a long run nothing."""
+@contextmanager
+def foreign_docs() -> Iterator[list[Doc]]:
+    """Collects every Doc that would be warned of, for a caller that knows their names."""
+    token = _collected.set(found := [])  # type: ignore[var-annotated]
+    try:
+        yield found
+    finally:
+        _collected.reset(token)
 
+
+class EnglishCheck:
     def __init__(self) -> None:
-        self._left = _N_DOCS
+        self._warned = False
 
     def __call__(self, docs: Iterable[Doc]) -> None:
-        for doc in docs:
-            if self._left <= 0:
-                return
-            self._left -= 1
-            if is_plainly_foreign(doc):
-                self._left = 0
-                logger.warning(
-                    "This text does not look like English, but the model knows only English. "
-                    "Name the language, as in spacy.blank('de') or --lang de, and leave the "
-                    "choice of model at auto."
-                )
+        if (collected := _collected.get()) is not None:
+            collected += filter(is_plainly_foreign, docs)
+        elif not self._warned and any(map(is_plainly_foreign, docs)):
+            self._warned = True
+            logger.warning(
+                f"This text {NOT_ENGLISH} Name the language, as in spacy.blank('de') or "
+                "--lang de, and leave the choice of model at auto."
+            )

@@ -141,5 +141,5 @@ def test_a_file_with_no_text_is_named(run, write):
 
 def test_a_model_for_topics_only_gets_the_default_for_edus(run, sample):
     options = ["--edus", "--format", "jsonl"]
-    own, usual = (run("segment", "--model", m, *options, input=sample) for m in ("en_v1", "en"))
+    own, usual = (run("segment", "--model", m, *options, input=sample) for m in ("xx_sm", "en"))
     assert json.loads(own.stdout)["edus"] == json.loads(usual.stdout)["edus"]

@@ -10,7 +10,7 @@ from subprocess import PIPE
 
 import pytest
 
-from spacy_cats.cli import segment_worker
+from spacy_cats.cli import segment_formats
 from spacy_cats.errors import CatsError
 
 COMMAND = [sys.executable, "-m", "spacy_cats", "segment"]
@@ -65,10 +65,10 @@ def test_bad_json_stops_nothing(run, write, tmp_path):
 
 
 def test_an_unforeseen_failure_stops_nothing(run, write, tmp_path, monkeypatch):
-    def render(doc, title):
+    def render(doc, title, **options):
         return {"b.txt": "page"}[title]
 
-    monkeypatch.setattr(segment_worker, "render", render)
+    monkeypatch.setattr(segment_formats, "render", render)
     inputs = write("a.txt", "One."), write("b.txt", "Two.")
     with pytest.raises(CatsError, match="1 of 2 inputs failed"):
         run("segment", *inputs, "--format", "html", "-o", tmp_path / "out")

@@ -1,0 +1,135 @@
+"""The table of what `segment` can write."""
+
+import json
+import warnings
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, DocBin
+
+from .. import groups
+from ..batches.records import LANG, json_line, results_of
+from ..chunks.chunks import Chunk, chunk
+from ..exports.edus import as_lines
+from ..exports.rs3 import as_rs3
+from ..outlines.chapter_formats import WRITERS, youtube_chapters
+from ..outlines.chapters import chapters
+from ..outlines.section_formats import to_markdown, to_outline
+from ..outlines.sections import outline
+from ..text import layout
+from ..viewer.page import render
+from .options import printable
+from .segment_inputs import Job
+from .segment_settings import Settings
+from .segment_text import as_text, for_terminal
+
+
+class Done(NamedTuple):
+    """A document that has been through its pipeline."""
+
+    doc: Doc
+    lang: str
+    job: Job
+    settings: Settings
+
+
+class Format(NamedTuple):
+    suffix: str
+    write: Callable[[Done], str | bytes]
+    # How one of several documents stands in a file, given its name. None: a file holds only one.
+    among_others: Callable[[str, str], str] | None = None
+    tasks: tuple[str, ...] = ()  # the pipes that it needs, besides the one for topics
+    chunks: bool = False  # whether it shows them
+    chapters: bool = False
+
+
+@cache
+def measure(tokenizer: str | None) -> Any:
+    if tokenizer is None:
+        return len
+    from ..ml.encoders.hub import load_tokenizer
+
+    return load_tokenizer(tokenizer)
+
+
+def _chunks(done: Done) -> list[Chunk] | None:
+    s = done.settings
+    if not s.max_size:
+        return None
+    options = {"overlap": s.overlap, "min_size": s.min_size, "context": s.context}
+    return chunk(done.doc, s.max_size, size=measure(s.tokenizer), **options)
+
+
+def _text(done: Done) -> str:
+    return as_text(done.doc, done.job.title, _chunks(done))
+
+
+def _jsonl(done: Done) -> str:
+    return json_line(done.job.fields, {LANG: done.lang} | results_of(done.doc, _chunks(done)))
+
+
+def _outline(done: Done) -> str:
+    return for_terminal(to_outline(outline(done.doc)))
+
+
+def _markdown(done: Done) -> str:
+    return for_terminal(to_markdown(done.doc, outline(done.doc)))
+
+
+def _html(done: Done) -> str:
+    return render(done.doc, title=layout.title(done.doc) or Path(done.job.title).name)
+
+
+def _docbin(done: Done) -> bytes:
+    done.doc.user_data["fields"] = json.dumps(done.job.fields)
+    return DocBin(docs=[done.doc], store_user_data=True).to_bytes()
+
+
+def _chapters(done: Done) -> str:
+    s = done.settings
+    return WRITERS[s.format](chapters(done.doc, n=s.n_segments, min_duration=s.min_duration))
+
+
+def _youtube(done: Done) -> str:
+    found, why = youtube_chapters(done.doc, done.settings.n_segments, done.settings.min_duration)
+    if why:
+        warnings.warn(why, stacklevel=1)
+    return for_terminal(WRITERS["youtube"](found))
+
+
+def _as_it_is(name: str, result: str) -> str:
+    return result
+
+
+def _under_a_rule(name: str, result: str) -> str:
+    return f"=== {' '.join(printable(name).split())}\n\n{result}\n"
+
+
+def _under_code(name: str, result: str) -> str:
+    title = " ".join(printable(name).replace("`", "'").split())
+    return f"`{title}`\n\n{result}\n"
+
+
+def _in_an_object(name: str, result: str) -> str:
+    return json_line({"source": name}, {"chapters": json.loads(result)})
+
+
+# Of two with one suffix, the first is the one that the suffix chooses.
+FORMATS = {
+    "text": Format(".txt", _text, _as_it_is, chunks=True),
+    "jsonl": Format(".jsonl", _jsonl, _as_it_is, chunks=True),
+    "markdown": Format(".md", _markdown, _under_code),
+    "outline": Format(".md", _outline, _under_code),
+    "html": Format(".html", _html),
+    "spacy": Format(".spacy", _docbin, _as_it_is),
+    "edus": Format(".edus", lambda done: as_lines(done.doc), _under_a_rule, (groups.EDUS,)),
+    "rs3": Format(".rs3", lambda done: as_rs3(done.doc), None, (groups.EDUS,)),
+    "youtube": Format(".txt", _youtube, _under_a_rule, chapters=True),
+    "vtt": Format(".vtt", _chapters, chapters=True),
+    "json": Format(".json", _chapters, _in_an_object, chapters=True),
+}
+BY_SUFFIX = {".htm": "html", ".ndjson": "jsonl", ".markdown": "markdown"} | {
+    format.suffix: name for name, format in reversed(FORMATS.items())
+}
