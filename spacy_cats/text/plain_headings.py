@@ -102,7 +102,7 @@ def _is_sentence(title: str) -> bool:
 
 def _is_prose(numbered: str) -> bool:
     words = numbered.split()[1:]
-    return len(words) > _MAX_WORDS // 2 and not _in_title_case(words)
+    return len(words) > _MAX_WORDS // 2 and 2 * sum(map(str.islower, words)) > len(words)
 
 
 def _is_title(numbered: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from spacy.strings import StringStore
 
-_N_SLOTS = 2**16
+_N_SLOTS = 2**18
 
 
 class TypeCache:
