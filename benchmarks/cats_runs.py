@@ -24,19 +24,12 @@ PIPE = "text_segmenter"
 ONE_PASS, CHECKPOINT_EVERY = 3000, 500  # steps
 NO_COHERENCE = {f"components.{PIPE}.model.coherence": False}
 AS_CATS_CPU = {"training.batcher.size": 12800, "training.optimizer.use_averages": False}
-BRIEFLY = {
-    "corpora.train.weights": {"wikipedia": 1},
-    "training.batcher.size": 18000,
-    "training.optimizer.learn_rate.warmup_steps": 10,
-}
 SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
     "koshorek": ("koshorek_small", AS_CATS_CPU),
     "tlt_ts": ("cats_cpu", NO_COHERENCE),
     "cats": ("cats_cpu", {}),
     "cats_wide_margin": ("cats_cpu", {f"components.{PIPE}.model.margin": 1.0}),
     "cats_absolute": ("cats_cpu", {f"components.{PIPE}.model.relative_positions": False}),
-    "en_no_coherence": ("topics_en_v2_start", BRIEFLY | NO_COHERENCE),
-    "en": ("topics_en_v2_start", BRIEFLY),
 }
 
 
@@ -70,9 +63,8 @@ class Runs:
         folder = self.output / f"{name}-{steps}-{seed}"
         if not folder.exists():
             config, overrides = SYSTEMS[name]
-            data = self.corpora / "mixture" if name.startswith("en") else self._main_sections()
             overrides = overrides | {
-                "paths.train": str(data),
+                "paths.train": str(self._main_sections()),
                 "system.seed": seed,
                 "training.max_steps": steps,
                 "training.eval_frequency": min(steps, CHECKPOINT_EVERY),

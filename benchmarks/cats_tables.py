@@ -23,11 +23,6 @@ from spacy_cats.training.scoring import metrics
 
 TEST_SETS = ("wiki727k-dev", "wiki50", "choi", "cities", "elements")
 SEED_SETS = ("wiki727k-dev", "choi")
-# The systems without and with coherence, the steps of each seed, and the convention.
-SEED_TESTS: list[tuple[tuple[str, str], int, metrics.Convention]] = [
-    (("tlt_ts", "cats"), 300, "koshorek"),
-    (("en_no_coherence", "en"), 100, "ours"),
-]
 # Whether coherence is learnt as early if one of our changes is undone.
 ABLATIONS, ABLATION_STEPS = ("cats", "cats_wide_margin", "cats_absolute"), 300
 N_GERMAN_DOCS = 100
@@ -105,10 +100,8 @@ def english(
     for name in ABLATIONS:
         last = runs.checkpoints(name, steps=ABLATION_STEPS)[-1]
         print(f"{name}, {ABLATION_STEPS} steps: a true snippet wins {dev.true_wins(last):.1%}")
-    for names, steps, convention in SEED_TESTS:
-        dev = ScoredSet(dev_path, nlp, convention)
-        for test in read_sets(corpora, SEED_SETS, nlp, convention):
-            print_seeds(runs, names, steps, seeds, dev, test)
+    for test in read_sets(corpora, SEED_SETS, nlp, "koshorek"):
+        print_seeds(runs, ("tlt_ts", "cats"), ABLATION_STEPS, seeds, dev, test)
 
 
 @app.command()

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 
 from .. import groups
 from . import markdown
+from .front_matter import front_matter
 
 # Headings, code and tables are in `groups.STRUCTURE`. Its attrs may hold the document's
 # "title", and "headings": the text of each heading, without markup.
@@ -37,6 +38,13 @@ def title(doc: Doc) -> str | None:
     """The title in the file's front matter or properties, which its text may not show."""
     structure = doc.spans.get(groups.STRUCTURE)
     return None if structure is None else structure.attrs.get("title")
+
+
+def front_matter_end(doc: Doc) -> int:
+    """The character after a Markdown file's front matter, or 0."""
+    blocks = doc.spans.get(groups.STRUCTURE)
+    opens = blocks and blocks[0].label_ == groups.CODE and blocks[0].start < 2
+    return front_matter(doc[: blocks[0].end].text).end_char if blocks and opens else 0
 
 
 def headings(doc: Doc) -> list[Heading]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import groups
+from ..text import layout
 from ..text.sentences import MAX_HEADING_WORDS, SPACE
 from ..text.word_kinds import COMMA, DIGIT, word_kinds
 from ..text.words import Words
@@ -64,10 +65,12 @@ def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final
         heading = (found.headings > _SURE) & ~stated
         scores[heading] = np.maximum(scores, found.headings)[heading]
     scores = scores.clip(EPSILON, 1 - EPSILON)
+    scores[stated] = 1
     if edus := groups.starts_labelled(words.doc, groups.EDU):
         scores[~words.mask(edus)[sentences]] = 0
-    scores[stated] = 1
     scores[1:][(stated | heading)[:-1]] = 0  # a heading stays with what follows it
+    if front := layout.front_matter_end(words.doc):  # and so does front matter
+        scores[: np.searchsorted(words.start_chars[sentences], front) + 1] = 0
     scores[:1] = 1
     main = (
         None if found.main is None else _main_scores(words, sentences, scores, found.main, stated)
