@@ -15,12 +15,13 @@ from ..errors import CatsError, NotTextError
 MEGABYTE = 1_000_000
 LINE_END = re.compile(r"\r\n|\r|\n")
 UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
-# These are spelled in ASCII, so they could claim a file that is valid UTF-8.
-_ESCAPED = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr"]
-# Below this the text has too few accents to judge by, and Windows-1252 is by far the likeliest.
-_MIN_CONFIDENCE = 0.1
-# What other alphabets and UTF-8 look like in Windows-1252, whole or cut off by the file's end.
-_GARBLED = re.compile(r"[À-ÿ]{4}|Ã[¡-¿]|â€|(?:[ÂÃâð]|â[‚„†ˆ]|ðŸ.?)\Z")
+# Those in common use. Rarer ones claim Western text that has few accents, and those spelled in
+# ASCII, such as UTF-7, claim valid UTF-8.
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le cp874
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 iso8859-2 iso8859-5 iso8859-7 koi8-r
+    koi8-u big5hkscs cp932 cp949 euc_jis_2004 gb18030""".split()
+# The middle of a long run of plain ASCII, which says nothing and drowns the few letters that do.
+_PLAIN = re.compile(rb"(?<![\t-\r -~])([\t-\r -~]{30})[\t-\r -~]+(?=[\t-\r -~]{30})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -76,30 +77,21 @@ def decode(data: bytes | str, name: str, encoding: str | None = None) -> str:
 
 def _decode_unnamed(data: bytes, name: str) -> str:
     found = chardet.detect(
-        data,
+        _PLAIN.sub(rb"\1", data),
         max_bytes=len(data) + 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=_ESCAPED,
-        prefer_superset=True,
+        include_encodings=_ENCODINGS,
         compat_names=False,
-    )
-    encoding = (found["encoding"] or "utf-8") if found["confidence"] > _MIN_CONFIDENCE else "cp1252"
+    )["encoding"]
     try:
-        text = data.decode(encoding)
+        return data.decode(found or "utf-8")  # it takes a text that starts with "BM" for a picture
     except UnicodeError as error:
-        if not found["encoding"]:
+        if not found:
             raise NotTextError(
                 f"{name} is a binary file. Convert it to text, or name its encoding."
             ) from None
         raise CatsError(
             f"{name} is damaged or cut short ({error}). Fetch it again, or name its encoding."
         ) from None
-    if encoding == "cp1252" and _GARBLED.search(text):
-        raise CatsError(
-            f"{name} is UTF-8 that is cut short, or has a mixed or unclear encoding. "
-            "Fetch it again, or name its encoding."
-        )
-    return text
 
 
 def read_text(path: Path, *, max_bytes: int, encoding: str | None = None) -> str:
