@@ -63,7 +63,7 @@ def test_a_page_without_a_name(blank):
 @pytest.mark.parametrize(
     ("page", "text"),
     [
-        ("<h1>Tea</h1>Ads<main>Pour.</main>Ads", "# Tea\n\nPour.\n"),
+        ("<h1>Tea</h1><main>Pour.</main><div><a href=a>Ads</a></div>", "# Tea\n\nPour.\n"),
         ("<p>Pour<script>x</script>\x01 it.", "Pour it.\n"),
         ('<div class="toc"><a href="a">Only links</a></div>', "Only links\n"),
         ('<meta charset="koi8-r"><p>да'.encode("koi8-r"), "да\n"),
@@ -79,8 +79,8 @@ def test_odd_pages(opened, page, text):
 @pytest.mark.parametrize(
     ("page", "message"),
     [
-        ("<div>" * 900 + "a", "too deeply"),
-        ("<div>" * 9000 + "a", "too deeply"),
+        ("<div>" * 90_000 + "a", "too deeply"),
+        ("".join(f"<p><font id={n}>a" for n in range(9000)), "too deeply"),
         ("<noscript>Turn scripts on.</noscript><script>draw()</script>", "browser"),
     ],
     ids=range(3),
@@ -91,7 +91,8 @@ def test_bad_pages(opened, page, message):
 
 
 def test_the_missing_extra_is_named(opened, monkeypatch):
-    monkeypatch.setitem(sys.modules, "lxml", None)
-    monkeypatch.delitem(sys.modules, "spacy_cats.readers.html", raising=False)
-    with pytest.raises(CatsError, match=r"a.html needs lxml.*spacy_cats\[documents\]"):
+    monkeypatch.setitem(sys.modules, "selectolax.lexbor", None)
+    for name in [name for name in sys.modules if name.startswith("spacy_cats.readers.html")]:
+        monkeypatch.delitem(sys.modules, name)
+    with pytest.raises(CatsError, match=r"a.html needs selectolax.*\[documents\]"):
         opened("a.html", PAGE)

@@ -1,133 +1,91 @@
-"""Writes HTML elements out as paragraphs, headings, lists, tables and code."""
-
-import re
-
-from lxml.html import HtmlElement
+"""Writes elements out as paragraphs, headings, lists, tables and code."""
 
 from ..draft import Writer
+from .elements import BLOCKS, HEADINGS, Element
+from .inline import Line, one_line
+from .tables import data_table
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = {
-    *_HEADINGS,
-    *"""address article aside blockquote body caption center dd details div dl dt fieldset
-    figcaption figure footer form header hr legend li main ol p pre section summary table td th
-    tr ul""".split(),
-}
-_MAX_SPAN = 50
-_CELLS = "./td | ./th"
+_MAX_HEADING_SIZE = 300
 
 
 class Flow:
     def __init__(self) -> None:
         self.writer = Writer()
-        self._inline: list[str] = []
+        self._line = Line()
 
-    def write(self, element: HtmlElement) -> None:
+    def write(self, element: Element) -> None:
         tag = element.tag
-        if tag in _BLOCKS:
-            self._end_paragraph()
-        if tag in _HEADINGS and element.find(".//p") is None:
-            self.writer.heading(int(tag[1]), _one_line(element))
-        elif tag == "pre":
-            self.writer.code("".join(_code_parts(element)).replace("\xa0", " "))
-        elif tag == "table" and (rows := _data_rows(element)):
-            self.writer.paragraph(" ".join(map(_one_line, element.findall("caption"))))
-            corner, *rest = rows[0].xpath(_CELLS)
-            labelled_rows = corner.tag == "th" and any(cell.tag == "td" for cell in rest)
-            self.writer.table(_grid(rows), header=not labelled_rows)
-        elif tag == "li":
-            with self.writer.item(element.get("marker", "-")):
+        if tag not in BLOCKS:
+            if element.holds and tag not in ("sup", "sub"):
                 self._write_children(element)
-        elif (text := _special_text(element)) is not None:
-            self._inline.append(text)
+            else:
+                self._line.add(element)
+            return
+        self._end_paragraph()
+        if tag in HEADINGS:
+            self._write_heading(element)
+        elif tag == "pre":
+            self.writer.code("".join(_code_parts(element, [])).replace("\xa0", " "))
+        elif tag == "table" and (table := data_table(element)):
+            captions = [one_line(each) for each in element.elements if each.tag == "caption"]
+            self.writer.paragraph(" ".join(captions))
+            self.writer.table(table.rows, header=table.header)
+        elif tag == "li":
+            with self.writer.item(element.marker or "-"):
+                self._write_children(element)
+                self._end_paragraph()
         else:
             self._write_children(element)
+        self._end_paragraph()
 
-    def _write_children(self, element: HtmlElement) -> None:
-        if element.tag == "ol":
-            start = _number(element, "start")
-            for number, item in enumerate(element.findall("li"), start):
-                item.set("marker", f"{number}.")
-        self._inline.append(_spaced(element.text))
-        for child in element:
-            self.write(child)
-            self._inline.append(_spaced(child.tail))
-        if element.tag in _BLOCKS or element.getparent() is None:
-            self._end_paragraph()
+    def _write_children(self, element: Element) -> None:
+        for child in element.children:
+            if isinstance(child, str):
+                self._line.add_text(child)
+            else:
+                self.write(child)
+
+    def _write_heading(self, heading: Element) -> None:
+        """One that is never closed holds the text below it too."""
+        end, size = len(heading.children), 0
+        if heading.holds - {"div"} or heading.size > _MAX_HEADING_SIZE:
+            for i, child in enumerate(heading.children):
+                if size and isinstance(child, Element) and (child.tag in BLOCKS or child.holds):
+                    end = i
+                    break
+                size += len(child.strip()) if isinstance(child, str) else child.size
+        if size > _MAX_HEADING_SIZE:
+            end = 0
+        self.writer.heading(
+            int(heading.tag[1]), one_line(Element("", children=heading.children[:end]))
+        )
+        self._write_children(Element("", children=heading.children[end:]))
 
     def _end_paragraph(self) -> None:
-        lines = (" ".join(line.split()) for line in "".join(self._inline).split("\n"))
-        self.writer.paragraph(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
-        self._inline = []
+        self.writer.paragraph(self._line.text())
+        self._line = Line()
 
 
-def _spaced(text: str | None) -> str:
-    return re.sub("[\xad\u200b\0-\x08\x0e-\x1f]", "", text or "").replace("\n", " ")
+def _code_parts(element: Element, parts: list[str]) -> list[str]:
+    def end_line() -> None:
+        parts.extend("\n" * (bool(parts) and not parts[-1].endswith("\n")))
 
-
-def _special_text(element: HtmlElement) -> str | None:
-    """For elements whose text alone would mislead: 10<sup>3</sup> is not 103."""
-    if element.tag == "br":
-        return "\n"
-    if element.tag == "math":
-        return element.get("alttext")
-    if element.tag == "sup" and re.fullmatch(r"[-−+]?\d+|\w", text := element.text_content()):
-        return f"^{text}" if element.find("a") is None else f"[{text}]"
-    return None
-
-
-def _one_line(element: HtmlElement) -> str:
-    def parts(each: HtmlElement) -> str:
-        if (special := _special_text(each)) is not None:
-            return special
-        text = _spaced(each.text) + "".join([parts(child) + _spaced(child.tail) for child in each])
-        return f" {text} " if each.tag in _BLOCKS else text
-
-    return " ".join(parts(element).split())
-
-
-def _code_parts(element: HtmlElement) -> list[str]:
-    parts = [element.text or ""]
-    for child in element:
-        text = "".join(_code_parts(child))
-        ends_line = child.tag in ("br", "div") and "\n" not in text[-1:] + (child.tail or "")[:1]
-        parts += [text, "\n" * ends_line, child.tail or ""]
+    after_block = False
+    for child in element.children:
+        if isinstance(child, str):
+            text = child.removeprefix("\n") if after_block else child
+            parts.extend([text] if text else [])
+        elif child.tag == "br":
+            parts.append("\n")
+        elif child.tag in ("sup", "sub"):
+            line = Line()
+            line.add(child)
+            parts.append(line.text() + " " * child.text[-1:].isspace())
+        elif child.tag in BLOCKS:
+            end_line()
+            _code_parts(child, parts)
+            end_line()
+        elif child.tag != "button":
+            _code_parts(child, parts)
+        after_block = isinstance(child, Element) and child.tag in BLOCKS
     return parts
-
-
-def _data_rows(table: HtmlElement) -> list[HtmlElement]:
-    """The rows that have text, or none if the table only arranges the page."""
-    rows = table.xpath("./tr | ./thead/tr | ./tbody/tr | ./tfoot/tr")
-    cells = [cell for row in rows for cell in row.xpath(_CELLS)]
-    outside_cells = len("".join(table.text_content().split())) - sum(
-        len("".join(each.text_content().split())) for each in cells + table.findall("caption")
-    )
-    rows = [row for row in rows if row.text_content().strip() and row.xpath(_CELLS)]
-    arranges = (
-        table.get("role") == "presentation"
-        or table.xpath(".//table | .//td//*[self::h1 or self::h2 or self::h3]")
-        or (table.find(".//pre") is not None and table.find(".//th") is None)
-        or len(rows) < 2
-        or all(len(row.xpath("./*[normalize-space()]")) < 2 for row in rows)
-    )
-    return [] if arranges or outside_cells else rows
-
-
-def _grid(rows: list[HtmlElement]) -> list[list[str]]:
-    """A cell that spans rows is repeated in each, so that a row makes sense alone."""
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    for i, row in enumerate(rows):
-        column = 0
-        for cell in row.xpath(_CELLS):
-            while column in grid[i]:
-                column += 1
-            text = _one_line(cell)
-            for n, spanned in enumerate(grid[i : i + min(_number(cell, "rowspan"), _MAX_SPAN)]):
-                spanned[column] = text if n == 0 or len(text) < 100 else ""
-            column += min(_number(cell, "colspan"), _MAX_SPAN)
-    return [[cells.get(column, "") for column in range(max(cells) + 1)] for cells in grid]
-
-
-def _number(element: HtmlElement, attribute: str) -> int:
-    digits = re.match(r"[1-9]\d{0,8}", element.get(attribute, ""))
-    return int(digits[0]) if digits else 1
