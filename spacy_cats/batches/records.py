@@ -12,9 +12,10 @@ from spacy.tokens import Doc, Span
 from .. import groups
 from ..chunks.chunks import Chunk
 from ..errors import CatsError
+from ..exports.trees import as_data
 from ..files.reading import UNPACKING_ERRORS
 from ..readers.source import MAX_BYTES
-from ..titles.titles import Titles
+from ..titles.titles import Titler, Titles
 
 SUFFIXES = (".jsonl", ".ndjson")
 LANG = "lang"
@@ -108,7 +109,9 @@ def _place(span: Span, text: str) -> dict[str, Any]:
     return {"text": text, "start_char": span.start_char, "end_char": span.start_char + len(text)}
 
 
-def results_of(doc: Doc, chunks: list[Chunk] | None = None) -> dict[str, Any]:
+def results_of(
+    doc: Doc, chunks: list[Chunk] | None = None, titler: Titler | None = None
+) -> dict[str, Any]:
     """A list for each of the default span groups that the Doc has, and for any chunks."""
     found: dict[str, Any] = {}
     if groups.SEGMENTS in doc.spans:
@@ -118,13 +121,15 @@ def results_of(doc: Doc, chunks: list[Chunk] | None = None) -> dict[str, Any]:
         found[groups.SEGMENTS] = [
             _place(span, span.text_with_ws)
             | {"score": round(scores[span.start], 4), "title": title}
-            for span, title in zip(segments, Titles(doc).of(segments), strict=True)
+            for span, title in zip(segments, Titles(doc).of(segments, titler), strict=True)
         ]
     if groups.EDUS in doc.spans:
         found[groups.EDUS] = [_place(span, span.text_with_ws) for span in doc.spans[groups.EDUS]]
     if groups.CONNECTIVES in doc.spans:
         spans = doc.spans[groups.CONNECTIVES]
         found[groups.CONNECTIVES] = [_place(span, span.text) for span in spans]
+    if groups.RELATIONS in doc.spans:
+        found[groups.RELATIONS] = as_data(doc)
     if chunks is not None:
         found["chunks"] = list(map(asdict, chunks))
     return found

@@ -10,12 +10,12 @@ import typer
 from tqdm import tqdm
 
 from .. import groups
-from ..chunks.chunks import check_limits
 from ..errors import CatsError
 from ..readers import formats
 from .options import Encoding, report
 from .pipelines import MODEL_HELP
-from .segment_formats import FORMATS
+from .segment_checks import check_settings
+from .segment_formats import CHAPTERS, FORMATS
 from .segment_inputs import STDIN, Job, check_output, jobs
 from .segment_outputs import Write, destination, parse_output
 from .segment_pool import results
@@ -79,6 +79,16 @@ def segment(
     context: Annotated[
         bool, typer.Option("--context", help="Give each chunk its titles, to embed before it.")
     ] = False,
+    relations: Annotated[
+        bool, typer.Option("--relations", help="Join the discourse units into a tree.")
+    ] = False,
+    titler: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="A language model to write the titles.")
+    ] = None,
+    titler_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Its server, such as http://localhost:11434/v1."),
+    ] = None,
 ) -> None:
     """Cut texts into topics, chunks, outlines, chapters or discourse units."""
     if not inputs and sys.stdin.isatty():
@@ -86,7 +96,12 @@ def segment(
     inputs, target = inputs or [Path(STDIN)], parse_output(output)
     check_output(inputs, target.path)
     format, by_suffix = format or target.format, format is None and target.format != "text"
-    asked = {groups.SEGMENTS: True, groups.EDUS: edus, groups.CONNECTIVES: connectives}
+    asked = {
+        groups.SEGMENTS: True,
+        groups.EDUS: edus or relations,
+        groups.CONNECTIVES: connectives,
+        groups.RELATIONS: relations,
+    }
     settings = Settings(
         model=model,
         lang=lang,
@@ -105,8 +120,10 @@ def segment(
         min_size=min_size,
         context=context,
         min_duration=min_duration,
+        titler=titler,
+        titler_url=titler_url,
     )
-    _check(settings)
+    check_settings(settings)
     todo = jobs(
         inputs, format=input_format, text_field=text_field, encoding=encoding, output=target.path
     )
@@ -116,28 +133,13 @@ def segment(
     with destination(target, format, several) as write:
         n_done, n_failed = _run(todo, settings, workers, write, to_screen=target.path is None)
         if n_failed and not n_done:
-            if by_suffix and FORMATS[format].chapters:
+            if by_suffix and CHAPTERS in FORMATS[format].shows:
                 report(f"The suffix of {output} asks for chapters. For segments, name it .jsonl.")
             raise typer.Exit(1)  # from inside, so that an earlier output file stays
+    if relations and format == "text":
+        report("Relations inside a sentence are far more reliable than those across sentences.")
     if n_failed:
         raise CatsError(f"{n_failed} of {n_failed + n_done} inputs failed; the rest are done.")
-
-
-def _check(s: Settings) -> None:
-    if s.max_size:
-        check_limits(s.max_size, s.overlap, s.min_size)
-        if not FORMATS[s.format].chunks:
-            raise CatsError(f"{s.format} shows no chunks. With --max-size, use {_with('chunks')}.")
-    elif s.overlap or s.min_size or s.tokenizer or s.context:
-        raise CatsError(
-            "--overlap, --min-size, --tokenizer and --context are for chunks. Add --max-size."
-        )
-    if s.min_duration is not None and not FORMATS[s.format].chapters:
-        raise CatsError(f"--min-duration is for chapters. Add {_with('chapters')}.")
-
-
-def _with(column: str) -> str:
-    return "--format " + " or ".join(name for name in FORMATS if getattr(FORMATS[name], column))
 
 
 def _look_ahead(todo: Iterator[Job]) -> tuple[Iterator[Job], bool]:

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,16 +14,21 @@ from ..batches.records import LANG, json_line, results_of
 from ..chunks.chunks import Chunk, chunk
 from ..exports.edus import as_lines
 from ..exports.rs3 import as_rs3
+from ..exports.trees import as_rsd
+from ..integrations.titler import ServerTitler
 from ..outlines.chapter_formats import WRITERS, youtube_chapters
 from ..outlines.chapters import chapters
 from ..outlines.section_formats import to_markdown, to_outline
 from ..outlines.sections import outline
 from ..text import layout
+from ..titles.titles import Titler
 from ..viewer.page import render
 from .options import printable
 from .segment_inputs import Job
 from .segment_settings import Settings
 from .segment_text import as_text, for_terminal
+
+CHUNKS, CHAPTERS, TITLES, TREE = "chunks", "chapters", "titles", "tree"
 
 
 class Done(NamedTuple):
@@ -34,6 +39,10 @@ class Done(NamedTuple):
     job: Job
     settings: Settings
 
+    @property
+    def titler(self) -> Titler | None:
+        return server_titler(self.settings.titler, self.settings.titler_url)
+
 
 class Format(NamedTuple):
     suffix: str
@@ -41,8 +50,7 @@ class Format(NamedTuple):
     # How one of several documents stands in a file, given its name. None: a file holds only one.
     among_others: Callable[[str, str], str] | None = None
     tasks: tuple[str, ...] = ()  # the pipes that it needs, besides the one for topics
-    chunks: bool = False  # whether it shows them
-    chapters: bool = False
+    shows: tuple[str, ...] = ()  # of what an option may ask for
 
 
 @cache
@@ -54,6 +62,12 @@ def measure(tokenizer: str | None) -> Any:
     return load_tokenizer(tokenizer)
 
 
+@cache
+def server_titler(model: str | None, url: str | None) -> Titler | None:
+    """It remembers its last titles, since a segment and its chunks ask for the same one."""
+    return lru_cache(256)(ServerTitler(model, url or "")) if model else None
+
+
 def _chunks(done: Done) -> list[Chunk] | None:
     s = done.settings
     if not s.max_size:
@@ -63,19 +77,20 @@ def _chunks(done: Done) -> list[Chunk] | None:
 
 
 def _text(done: Done) -> str:
-    return as_text(done.doc, done.job.title, _chunks(done))
+    return as_text(done.doc, done.job.title, _chunks(done), done.titler)
 
 
 def _jsonl(done: Done) -> str:
-    return json_line(done.job.fields, {LANG: done.lang} | results_of(done.doc, _chunks(done)))
+    found = results_of(done.doc, _chunks(done), done.titler)
+    return json_line(done.job.fields, {LANG: done.lang} | found)
 
 
 def _outline(done: Done) -> str:
-    return for_terminal(to_outline(outline(done.doc)))
+    return for_terminal(to_outline(outline(done.doc, done.titler)))
 
 
 def _markdown(done: Done) -> str:
-    return for_terminal(to_markdown(done.doc, outline(done.doc)))
+    return for_terminal(to_markdown(done.doc, outline(done.doc, done.titler)))
 
 
 def _html(done: Done) -> str:
@@ -89,7 +104,9 @@ def _docbin(done: Done) -> bytes:
 
 def _chapters(done: Done) -> str:
     s = done.settings
-    return WRITERS[s.format](chapters(done.doc, n=s.n_segments, min_duration=s.min_duration))
+    return WRITERS[s.format](
+        chapters(done.doc, n=s.n_segments, min_duration=s.min_duration, titler=done.titler)
+    )
 
 
 def _youtube(done: Done) -> str:
@@ -118,17 +135,24 @@ def _in_an_object(name: str, result: str) -> str:
 
 # Of two with one suffix, the first is the one that the suffix chooses.
 FORMATS = {
-    "text": Format(".txt", _text, _as_it_is, chunks=True),
-    "jsonl": Format(".jsonl", _jsonl, _as_it_is, chunks=True),
-    "markdown": Format(".md", _markdown, _under_code),
-    "outline": Format(".md", _outline, _under_code),
-    "html": Format(".html", _html),
-    "spacy": Format(".spacy", _docbin, _as_it_is),
+    "text": Format(".txt", _text, _as_it_is, shows=(CHUNKS, TREE, TITLES)),
+    "jsonl": Format(".jsonl", _jsonl, _as_it_is, shows=(CHUNKS, TREE, TITLES)),
+    "markdown": Format(".md", _markdown, _under_code, shows=(TITLES,)),
+    "outline": Format(".md", _outline, _under_code, shows=(TITLES,)),
+    "html": Format(".html", _html, shows=(TREE, TITLES)),
+    "spacy": Format(".spacy", _docbin, _as_it_is, shows=(TREE,)),
     "edus": Format(".edus", lambda done: as_lines(done.doc), _under_a_rule, (groups.EDUS,)),
-    "rs3": Format(".rs3", lambda done: as_rs3(done.doc), None, (groups.EDUS,)),
-    "youtube": Format(".txt", _youtube, _under_a_rule, chapters=True),
-    "vtt": Format(".vtt", _chapters, chapters=True),
-    "json": Format(".json", _chapters, _in_an_object, chapters=True),
+    "rs3": Format(".rs3", lambda done: as_rs3(done.doc), None, (groups.EDUS,), (TREE,)),
+    "rsd": Format(
+        ".rsd",
+        lambda done: as_rsd(done.doc),
+        _under_a_rule,
+        (groups.EDUS, groups.RELATIONS),
+        (TREE,),
+    ),
+    "youtube": Format(".txt", _youtube, _under_a_rule, shows=(CHAPTERS, TITLES)),
+    "vtt": Format(".vtt", _chapters, shows=(CHAPTERS, TITLES)),
+    "json": Format(".json", _chapters, _in_an_object, shows=(CHAPTERS, TITLES)),
 }
 BY_SUFFIX = {".htm": "html", ".ndjson": "jsonl", ".markdown": "markdown"} | {
     format.suffix: name for name, format in reversed(FORMATS.items())

@@ -22,3 +22,5 @@ class Settings:
     min_size: int
     context: bool
     min_duration: float | None
+    titler: str | None
+    titler_url: str | None

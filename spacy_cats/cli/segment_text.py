@@ -5,9 +5,10 @@ from spacy.tokens import Doc
 from .. import groups
 from ..chunks.chunks import Chunk
 from ..chunks.labels import SEPARATOR
+from ..exports.trees import as_indented
 from ..files.reading import LINE_END
 from ..text.times import clock, times_at
-from ..titles.titles import Titles
+from ..titles.titles import Titler, Titles
 from .options import printable
 
 
@@ -15,14 +16,15 @@ def for_terminal(text: str) -> str:
     return printable(LINE_END.sub("\n", text))
 
 
-def as_text(doc: Doc, name: str, chunks: list[Chunk] | None) -> str:
-    """EDUs are parted by a bar, and connectives stand in braces."""
+def as_text(doc: Doc, name: str, chunks: list[Chunk] | None, titler: Titler | None) -> str:
+    """EDUs are parted by a bar, and connectives stand in braces. A tree comes last."""
     if chunks is None:
         segments = list(doc.spans[groups.SEGMENTS])
         times = times_at(doc, [span.start for span in segments])
+        titles = Titles(doc).of(segments, titler)
         parts = [
             (title if time is None else f"{clock(time)} {title}", span.start_char, span.end_char)
-            for span, title, time in zip(segments, Titles(doc).of(segments), times, strict=True)
+            for span, title, time in zip(segments, titles, times, strict=True)
         ]
     else:
         parts = [(_label(chunk), chunk.start_char, chunk.end_char) for chunk in chunks]
@@ -36,6 +38,8 @@ def as_text(doc: Doc, name: str, chunks: list[Chunk] | None) -> str:
         f"--- {number}/{len(parts)}: {title}\n{''.join(characters[start:end]).strip()}\n"
         for number, (title, start, end) in enumerate(parts, start=1)
     ]
+    if groups.RELATIONS in doc.spans:
+        blocks.append(f"--- tree\n{as_indented(doc)}")
     return for_terminal("\n".join([f"=== {name}\n", *blocks, ""]))
 
 

@@ -21,7 +21,7 @@ from ..readers.read import Parsed, parse
 from ..text.english import NOT_ENGLISH, foreign_docs
 from .options import report
 from .pipelines import add_missing, is_shipped, load_pipeline, own_pipes
-from .segment_formats import FORMATS, Done, measure
+from .segment_formats import CHAPTERS, FORMATS, Done, measure
 from .segment_inputs import Job
 from .segment_settings import Settings
 
@@ -111,7 +111,7 @@ class Worker:
         source: Any = job.content
         format = None if self.settings.input_format == "jsonl" else self.settings.input_format
         plain = job.is_record or SUFFIXES.get(format_suffix(job.name), "text") == "text"
-        if format is None and plain and self.format.chapters:
+        if format is None and plain and CHAPTERS in self.format.shows:
             format = "transcript"
         if job.is_record:
             source, format = io.StringIO(source), format or "text"

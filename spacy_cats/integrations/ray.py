@@ -39,6 +39,12 @@ _COLUMNS = {
     groups.SEGMENTS: pa.list_(pa.struct(_PLACE | {"score": pa.float64(), "title": pa.string()})),
     groups.EDUS: pa.list_(pa.struct(_PLACE)),
     groups.CONNECTIVES: pa.list_(pa.struct(_PLACE)),
+    groups.RELATIONS: pa.list_(
+        pa.struct(
+            dict.fromkeys(["start", "split", "end"], pa.int64())
+            | dict.fromkeys(["nuclearity", "label"], pa.string())
+        )
+    ),
     "error": pa.string(),
 }
 
