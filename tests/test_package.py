@@ -28,7 +28,8 @@ ROOMS = """
     training outlines chunks
     viewer
     batches
-    cli integrations
+    integrations
+    cli
 """
 LAYERS = {room: i for i, line in enumerate(ROOMS.splitlines()) for room in line.split()}
 

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from .. import groups
 from ..errors import CatsError
+from ..titles.titles import Titler
 from .labels import Labels
 from .measures import as_measure
 from .origins import Origins
@@ -53,15 +54,17 @@ def chunk(
     min_size: float = 0,
     spans_key: str = groups.SEGMENTS,
     context: bool = False,
+    titler: Titler | None = None,
 ) -> list[Chunk]:
     """Cut a segmented Doc into chunks of at most `max_size`, overlap and context included.
 
     `size` is a function or a Hugging Face tokenizer, and all limits are in its unit. Topics
     share a chunk only to reach `min_size`. With `context`, each chunk has text to embed before
     it: the document's title, its headings or its topic's title, and a split table's header row.
+    `titler` is a function from a topic's text to that title.
     """
     limits: dict[str, Any] = {"max_size": max_size, "overlap": overlap, "min_size": min_size}
-    return chunks_of(Source(doc, spans_key), size=size, context=context, **limits)
+    return chunks_of(Source(doc, spans_key), size=size, context=context, titler=titler, **limits)
 
 
 def chunks_of(
@@ -69,6 +72,7 @@ def chunks_of(
     *,
     size: Any,
     context: bool,
+    titler: Titler | None = None,
     template: Template = lambda headings, context, text: context + text,
     **limits: float,
 ) -> list[Chunk]:
@@ -77,7 +81,7 @@ def chunks_of(
     if not source.text:
         return []
     room = limits["max_size"] - measure(template((), "", "")) + measure("")
-    labels = Labels(source, measure, room / 3 if context else None)
+    labels = Labels(source, measure, room / 3 if context else None, titler)
 
     def frame(start: int, text: str) -> str:
         return template(labels.headings(start), labels.context(start), text)

@@ -7,7 +7,7 @@ import regex
 
 from ..text import layout
 from ..text.headings import title_in_text
-from ..titles.titles import Titles
+from ..titles.titles import Titler, Titles
 from .measures import Measure
 from .source import Source
 
@@ -16,9 +16,12 @@ _NEXT_WORD = regex.compile(r"\s{0,200}")
 
 
 class Labels:
-    def __init__(self, source: Source, measure: Measure, room: float | None) -> None:
+    def __init__(
+        self, source: Source, measure: Measure, room: float | None, titler: Titler | None = None
+    ) -> None:
         """`room` is the size that a context may have, or None for no contexts."""
         self._source, self._measure, self._room = source, measure, room
+        self._titler = titler
         self._run_starts = [start for start, _ in source.heading_runs]
         self._header_ends = [end for (_, end), _ in source.units.headers]
         self._contexts: dict[tuple[tuple[str, ...], str], str] = {}
@@ -54,7 +57,9 @@ class Labels:
 
     @cached_property
     def _topic_titles(self) -> list[str]:
-        return Titles(self._source.doc, self._source.spans_key).of(self._source.segments)
+        return Titles(self._source.doc, self._source.spans_key).of(
+            self._source.segments, self._titler
+        )
 
     def _header_row(self, offset: int) -> str:
         if table := bisect_right(self._header_ends, offset):

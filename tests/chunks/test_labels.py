@@ -85,3 +85,8 @@ def test_pages(blank):
     spans = [doc[:5], doc[5:7], doc[8:]]
     doc.spans[layout.PAGES] = SpanGroup(doc, spans=spans, attrs={"numbers": [1, 2, 4]})
     assert [each.pages for each in chunk(doc, 99)] == [[1], [1, 2], [4]]
+
+
+def test_a_titler_names_the_topics_in_the_context(topics, sample):
+    chunks = chunk(topics(sample), 500, context=True, titler=lambda text: text.split()[1])
+    assert [each.context for each in chunks] == [f"{each.text.split()[1]}\n" for each in chunks]
