@@ -1,13 +1,15 @@
 """EDUs as plain texts, which every format is written from."""
 
 import re
+from itertools import compress
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from .. import groups
-from ..text.lines import line_starts
-from ..text.words import Words
+from ..edus.breaks import block_breaks, line_breaks, part_breaks, turns
+from ..edus.markup import find_markup
+from ..edus.plain_words import PlainWords
 from ..trees.tree import Node, read_tree, without_edus
 
 # rstWeb keeps nothing of a unit but its text, without the whitespace around it.
@@ -26,7 +28,13 @@ def one_line(text: str) -> str:
 
 def edu_texts(doc: Doc, spans_key: str = groups.EDUS) -> list[str]:
     """Each EDU on one line, without markup. One that has nothing else is empty."""
-    return [one_line(edu.text) for edu in groups.require_group(doc, spans_key, groups.EDU)]
+    text, hidden, *_ = find_markup(doc)
+    shown = (~hidden).tolist()
+    extents = (
+        slice(edu.start_char, edu.end_char)
+        for edu in groups.require_group(doc, spans_key, groups.EDU)
+    )
+    return [one_line("".join(compress(text[at], shown[at]))) for at in extents]
 
 
 def as_lines(doc: Doc, spans_key: str = groups.EDUS) -> str:
@@ -37,23 +45,14 @@ def units_and_tree(
     doc: Doc, spans_key: str = groups.EDUS, tree_key: str | None = groups.RELATIONS
 ) -> tuple[list[Unit], list[Node]]:
     """The EDUs that have a text, and the tree over those. Without a key there are no nodes."""
-    texts, words = edu_texts(doc, spans_key), Words(doc)
-    opens, turns = line_starts(words), _turns(words)
-    units, speaker = [], None
+    texts, words = edu_texts(doc, spans_key), PlainWords(doc)
+    opens, speakers = block_breaks(words) | part_breaks(words) | line_breaks(words), turns(words)
+    units, name = list[Unit](), None
     for edu, text in zip(doc.spans[spans_key], texts, strict=True):
-        first, end = words.index([edu.start, edu.end]).tolist()
+        name = next((speakers[i] for i in range(edu.start, edu.end) if i in speakers), name)
         if text:
-            before = speaker
-            speaker = next((turns[i] for i in range(first, end) if i in turns), before)
-            named = f"{one_line(speaker)}: {text}" if speaker and speaker != before else text
-            units.append(Unit(named, not units or speaker != before or bool(opens[first])))
+            named = f"{one_line(name)}: {text}" if name else text
+            units.append(Unit(named, not units or bool(opens[words.index(edu.start)])))
+            name = None
     nodes = read_tree(doc, tree_key, spans_key) if tree_key else []
     return units, without_edus(nodes, list(map(bool, texts)))
-
-
-def _turns(words: Words) -> dict[int, str | None]:
-    """The speaker of the cue that starts at each of these words."""
-    if (cues := words.doc.spans.get(groups.CUES)) is None:
-        return {}
-    starts = words.index([cue.start for cue in cues]).tolist()
-    return dict(zip(starts, cues.attrs.get("speakers", ()), strict=False))
