@@ -1,10 +1,10 @@
 """From a file to a Doc that carries the structure which the file states."""
 
+import re
 from collections.abc import Iterable, Mapping
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
 from typing import IO, Any
 
 from spacy.language import Language
@@ -15,21 +15,23 @@ from ..files.reading import format_suffix, read_bytes, read_limited
 from . import speech
 from .docs import from_cues, from_draft, tokenize
 from .draft import Draft
-from .formats import FORMATS, SUFFIXES, recognise, recognise_binary
-from .source import MAX_BYTES, Source
+from .formats import BINARY, FORMATS, SUFFIXES, check_suffix, recognise, recognise_binary
+from .source import MAX_BYTES, MAX_FILE_BYTES, Source, too_much_text
 from .speech.cues import Cue
 
 Input = str | PathLike[str] | IO | Iterable[Any] | Mapping[str, Any]
 Parsed = str | Draft | list[Cue]
+
+_WORD = ("docx", "doc", "odt", "rtf")
 # Each of these modules has `read(source)`, which gives a Draft or a list of cues.
 _READERS = {
     **dict.fromkeys(["markdown", "rst", "asciidoc", "latex"], "markup"),
-    "html": "html",
-    "pdf": "pdf",
-    "docx": "office",
+    **dict.fromkeys([*_WORD, "pptx", "xlsx"], "office"),
     **dict.fromkeys(["srt", "vtt", "whisper", "transcript"], "speech"),
+    **{"csv": "rows", "html": "html", "pdf": "pdf", "epub": "epub", "eml": "mail"},
 }
-_UNREAD_SUFFIXES = (".doc", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx", ".epub")
+_WITH_PICTURES = (*BINARY, "html", "eml")
+_BASE64 = re.compile(rb"(?:(?<=;base64,)|(?<=\n))(?:[A-Za-z0-9+/]{60,}+\r?\n?)++")
 
 
 def read(
@@ -38,8 +40,8 @@ def read(
     """Tokenize a file and mark its structure. Pass the result to `nlp`.
 
     `source` is a path, an open file, a speech recogniser's result, or records of `text`,
-    `start`, `end` and `speaker`. `format` is text, markdown, html, pdf, docx, srt, vtt,
-    whisper or transcript; by default the file's name tells it, or else its start.
+    `start`, `end` and `speaker`. `format` is a name such as text, markdown, html, pdf, docx
+    or transcript; by default the file's name and its start tell it.
     """
     return to_doc(parse(source, format=format, encoding=encoding), nlp)
 
@@ -58,41 +60,59 @@ def text_of(parsed: Parsed) -> str:
 
 def parse(source: Input, *, format: str | None = None, encoding: str | None = None) -> Parsed:
     """All of `read` that needs no language."""
-    if format is not None and SUFFIXES.get(f".{format}", format) not in FORMATS:
+    named = format and SUFFIXES.get(f".{format}", format)
+    if named is not None and named not in FORMATS:
         raise CatsError(f"Unknown format {format!r}. Use one of: {', '.join(FORMATS)}.")
     if isinstance(source, bytes) or (isinstance(source, str) and "\n" in source):
         raise CatsError(
             "read takes a path, not a text. Use nlp(text), io.StringIO(text) or io.BytesIO(data)."
         )
-    if isinstance(source, str | PathLike):
-        name = str(source)
-        data: bytes | str = read_bytes(Path(source), max_bytes=MAX_BYTES)
-    elif hasattr(source, "read"):
-        name = str(getattr(source, "name", "The input"))
-        data = read_limited(source, name, MAX_BYTES)  # type: ignore[arg-type]
-    else:
+    if not isinstance(source, str | PathLike) and not hasattr(source, "read"):
         return speech.from_records(source)
-    suffix = f".{format}" if format else format_suffix(name)
-    if suffix in _UNREAD_SUFFIXES:
-        raise CatsError(f"{name} is in a format that is not read. Save it as .docx or PDF.")
-    named, format = format, SUFFIXES.get(suffix, format)
-    if named == "transcript" and isinstance(data, bytes) and recognise_binary(data) == "docx":
-        data = _reader("office", name).read(Source(data, name, "docx")).text
-    if format is None and isinstance(data, bytes):
-        format = recognise_binary(data)
-    file = Source(data, name, suffix=suffix, encoding=encoding)
-    file.format = format or recognise(file.text)
-    found = file.text if file.format == "text" else _reader(_READERS[file.format], name).read(file)
-    if named is None and file.format in ("text", "docx") and hasattr(speech, "find_transcript"):
-        return speech.find_transcript(text_of(found), name) or found
+    file = _load(source, format, encoding)
+    binary = recognise_binary(file.content)
+    if named == "transcript" and binary in _WORD:
+        file.format = binary
+        return speech.read(Source(text_of(_found(file)), file.name, named))
+    if binary not in BINARY and SUFFIXES.get(file.suffix) != "pdf":
+        _check_size(file)
+    file.format = binary if named in BINARY and binary in BINARY else named or recognise(file)
+    found = _found(file)
+    if named is None and (file.format in ("text", *_WORD) or file.suffix == ".tsv"):
+        return speech.find_transcript(text_of(found), file.name) or found
     return found
 
 
-def _reader(format: str, name: str) -> ModuleType:
+def _load(source: Any, format: str | None, encoding: str | None) -> Source:
+    is_path = isinstance(source, str | PathLike)
+    name = str(source if is_path else getattr(source, "name", "The input"))
+    suffix = f".{format}" if format else format_suffix(name)
+    check_suffix(name, suffix)
+    limit = MAX_FILE_BYTES if SUFFIXES.get(suffix, "pdf") in _WITH_PICTURES else MAX_BYTES
+    data = (
+        read_bytes(Path(source), max_bytes=limit) if is_path else read_limited(source, name, limit)
+    )
+    return Source(data, name, suffix=suffix, encoding=encoding)
+
+
+def _check_size(file: Source) -> None:
+    """Mail and web pages hold their pictures in base64."""
+    size, data = len(file.content), file.content
+    if size > MAX_BYTES and isinstance(data, bytes):
+        size -= sum(run.end() - run.start() for run in _BASE64.finditer(data))
+    if size > MAX_BYTES:
+        raise too_much_text(file.name)
+
+
+def _found(file: Source) -> Parsed:
+    reader = _READERS.get(file.format)
     try:
-        return import_module(f".{format}", __package__)
+        found = import_module(f".{reader}", __package__).read(file) if reader else file.text
     except ModuleNotFoundError as error:
         raise CatsError(
-            f"{name} needs {error.name}, which is not installed. For HTML, PDF and Word, run: "
-            "pip install 'spacy_cats[documents]'"
+            f"{file.name} needs {error.name}, which is not installed. In the project's folder, "
+            'run: pip install ".[documents]"'
         ) from None
+    if len(text_of(found)) > MAX_BYTES:
+        raise too_much_text(file.name)
+    return found

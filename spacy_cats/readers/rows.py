@@ -1,0 +1,68 @@
+"""CSV files, which stay their own text, and what tells a table's header from its data."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from .. import groups
+from ..text.markdown import ITEM, TABLE_HEADER, Block
+from .draft import Draft
+from .source import Source
+
+_NUMBER = re.compile(r"\W*\d[\d\W]*")
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/–]\d{2,4})?")
+_MAX_NAME = 80
+_SAMPLE = 50
+
+
+def read(source: Source) -> Draft:
+    text = source.text
+    delimiter = max("\t;,|", key=lambda each: _evenness(text[:100_000], each))
+    cell = rf'(?: *"(?:[^"]++|"")*+"(?= *(?:[{delimiter}\r\n]|\Z)))?[^{delimiter}\r\n]*+'
+    records = [
+        found.span()
+        for found in re.finditer(rf"{cell}(?:[{delimiter}]{cell})*+", text)
+        if found[0].strip()
+    ]
+    rows = [_rows(text[start:end][:100_000], delimiter)[0] for start, end in records[:_SAMPLE]]
+    first = next((i for i, row in enumerate(rows) if not is_caption(row)), None)
+    if first is None:
+        return Draft(text)
+    blocks = [Block(groups.TABLE, records[first][0], records[-1][1])]
+    if first + 1 < len(rows) and names_columns(rows[first], rows[first + 1]):
+        blocks.append(Block(TABLE_HEADER, *records[first]))
+    # As an item, a record of several lines is kept whole.
+    blocks += [Block(ITEM, a, b) for a, b in records[first:] if re.search("[\r\n]", text[a:b])]
+    return Draft(text, blocks)
+
+
+def is_caption(row: Sequence[str]) -> bool:
+    """Whether only the first cell has text, as in a title above the header."""
+    return not any(cell.strip() for cell in row[1:]) or row[0] == "sep="
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def names_columns(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether a row reads as a header. Its cells may be years, above cells that are not."""
+    years = any(map(_PERIOD.fullmatch, below))
+    names = [name for cell in row if (name := cell.strip())]
+    return 2 * len(names) >= len(row) and not any(
+        len(name) > _MAX_NAME or (is_number(name) and (years or not _PERIOD.fullmatch(name)))
+        for name in names
+    )
+
+
+def _rows(text: str, delimiter: str) -> list[list[str]]:
+    lines = io.StringIO(text, newline="")
+    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+
+
+def _evenness(text: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows this delimiter cuts into the same number of cells, and which."""
+    widths = Counter(len(row) for row in _rows(text, delimiter)[:_SAMPLE] if len(row) > 1)
+    return max(((n, width) for width, n in widths.items()), default=(0, 0))
