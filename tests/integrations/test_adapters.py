@@ -86,3 +86,28 @@ def test_llamaindex_caches_by_size_and_pipeline_and_pickles_a_lambda(tokenizer):
     copies = pickle.loads(pickle.dumps(parsers))
     assert len(set(keys)) == 5 and keys == [get_transformation_hash([], each) for each in copies]
     assert copies[3].size("two words") == parsers[3].size("two words") == 2
+
+
+def test_llamaindex_settings_reach_the_parser(monkeypatch):
+    from llama_index.core import Document, Settings
+
+    from spacy_cats.integrations.llamaindex import CatsNodeParser
+
+    monkeypatch.setattr(Settings, "_node_parser", CatsNodeParser())
+    assert (Settings.chunk_size, Settings.chunk_overlap) == (1000, 0)
+    Settings.chunk_size, Settings.chunk_overlap = 80, 10
+    parser = Settings.node_parser
+    assert (parser.max_size, parser.overlap) == (80, 10)
+    assert max(len(node.text) for node in parser([Document(text=REPEATED)])) <= 80
+
+
+def test_the_default_pipeline_is_the_texts_own(topics):
+    from spacy_cats.integrations.langchain import CatsTextSplitter
+
+    text = "Der Hafen war leer. Der Hafen war still, und die Fähre war schon lange fort."
+    german = spacy.blank("de")
+    german.add_pipe("text_segmenter")
+    default, own, english = (
+        CatsTextSplitter(context=True, nlp=nlp).split_text(text) for nlp in (None, german, topics)
+    )
+    assert default == own != english

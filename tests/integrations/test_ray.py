@@ -1,6 +1,7 @@
 """On a real Ray instance, on loopback and with usage reporting off."""
 
 import json
+import lzma
 import os
 
 import pyarrow as pa
@@ -48,6 +49,7 @@ def test_jsonl(segment_corpus, full, texts, write, tmp_path):
     records = [{"id": i, "body": text, "odd": [i, str(i)]} for i, text in enumerate(texts)]
     lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in records]
     write("in/a.jsonl", "".join([*lines[:2], "{broken\n", '{"id": 9}\n']).encode() + b'"\xff"\n')
+    write("in/c.jsonl.xz", lzma.compress(lines.pop().encode()))
     write("in/b.jsonl", "".join(lines[2:]).encode("utf-16"))
     write("in/README.md", "# Posts\n\nOne a line.\n")
     write("in/info.json", '{\n  "rows": 4\n}\n')
@@ -76,13 +78,25 @@ def test_a_worker_loads_the_model_once(segment_corpus, write, tmp_path):
     assert sum(len(path.read_text().splitlines()) for path in tmp_path.glob("out/*")) == 500
 
 
-def test_parquet(segment_corpus, full, texts, tmp_path):
+def test_parquet(segment_corpus, full, texts, write, tmp_path):
     table = pa.table({"id": range(6), "body": [*texts, None, "a\0b"], "edus": range(6)})
-    pq.write_table(table, tmp_path / "in.parquet")
+    pq.write_table(table[:3], write("in/year=1/a.parquet", ""))
+    pq.write_table(table[3:], write("in/year=2/000000_0", ""))
+    write("in/README.md", "# Posts")
+    write("in/_SUCCESS", "")
     options = {"format": "parquet", "text_field": "body", "workers": 1}
-    segment_corpus(tmp_path / "in.parquet", tmp_path / "out", full, **options)
+    segment_corpus(tmp_path / "in", tmp_path / "out", full, **options)
     with pytest.raises(CatsError, match="already holds"):
-        segment_corpus(tmp_path / "in.parquet", tmp_path / "out", full, **options)
+        segment_corpus(tmp_path / "in", tmp_path / "out", full, **options)
     rows = pq.read_table(tmp_path / "out").to_pylist()
     assert_like_pipe([row for row in rows if not row["error"]], full, texts)
     assert sorted(row["input_edus"] for row in rows if row["error"]) == [4, 5]
+    assert sorted(int(row["year"]) for row in rows) == [1, 1, 1, 2, 2, 2]
+
+
+def test_by_default_each_record_has_its_own_language(segment_corpus, sample, tmp_path):
+    texts = [sample, "Die Fähre legt am Mittag ab und wartet auf niemanden."]
+    pq.write_table(pa.table({"text": texts, "lang": ["?", "?"]}), tmp_path / "in.pq")
+    segment_corpus(tmp_path / "in.pq", tmp_path / "out", format="parquet", workers=1)
+    rows = pq.read_table(tmp_path / "out").to_pylist()
+    assert {(row["lang"], row["detected_lang"]) for row in rows} == {("?", "en"), ("?", "de")}

@@ -19,11 +19,12 @@ def test_english_short_texts_and_figures_are_not(blank, root, sample):
     assert not any(is_plainly_foreign(blank(text)) for text in texts)
 
 
-def test_a_pipeline_says_so_once(sample, caplog):
+def test_a_pipeline_says_so_once_however_late(sample, caplog):
     nlp = spacy.blank("en")
     nlp.add_pipe("text_segmenter")
     nlp.add_pipe("edu_segmenter")
     nlp(sample)
+    list(nlp.pipe(["It rained."] * 150))
     assert not caplog.text
     list(nlp.pipe([GERMAN, DUTCH]))
     nlp(GERMAN)
