@@ -1,34 +1,49 @@
-"""Chapters as a YouTube description, WebVTT or JSON."""
+"""Chapters for YouTube, web players, podcast feeds and ffmpeg.
+
+The viewer's formats.js writes the same, and a test holds the two together.
+"""
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from html import escape
 
 from spacy.tokens import Doc
 
 from ..text.times import clock
+from ..titles.titles import Titler
+from ..topics.chapters import FEWEST, SHORTEST
 from .chapters import Chapter, chapters
-
-YOUTUBE_MIN_DURATION = 10  # seconds; YouTube ignores a list with a shorter chapter
-_YOUTUBE_FEWEST = 3
 
 
 def youtube_chapters(
-    doc: Doc, n: int | None = None, min_duration: float | None = None
+    doc: Doc,
+    n: int | None = None,
+    min_duration: float | None = None,
+    *,
+    titler: Titler | None = None,
 ) -> tuple[list[Chapter], str | None]:
-    """Chapters that YouTube will show, or else the best that there are and why it will not."""
-    shortest = max(min_duration or 0, YOUTUBE_MIN_DURATION)
-    found = chapters(doc, n, shortest)
-    if n is None and len(found) < _YOUTUBE_FEWEST:
-        found = max(found, chapters(doc, _YOUTUBE_FEWEST, shortest), key=len)
-    if len(found) >= _YOUTUBE_FEWEST:
-        return found, None
-    if n is not None and n < _YOUTUBE_FEWEST:
-        cause = f"--n-segments is {n}"
-    else:
-        cause = f"this transcript's cues leave no room for three of {shortest:g} seconds or more"
-    return found, f"YouTube ignores a list of fewer than three chapters, and {cause}."
+    """The chapters by YouTube's rules, and what had to change for that, or cannot be helped."""
+    kept: list[Chapter] = []
+    short = []
+    for chapter in chapters(doc, n, min_duration, titler=titler):
+        if kept and int(kept[-1].end) - int(kept[-1].start) < SHORTEST:
+            short.append(kept[-1].title)
+            kept[-1] = replace(chapter, start=kept[-1].start)
+        else:
+            kept.append(chapter if kept else replace(chapter, start=0))
+    if len(kept) > 1 and int(kept[-1].end) - int(kept[-1].start) < SHORTEST:
+        short.append(kept.pop().title)
+    notes = []
+    if short:
+        names = ", ".join(f"“{title}”" for title in short)
+        notes.append(f"YouTube takes no chapter under 10 seconds, so the list leaves out {names}.")
+    if len(kept) < FEWEST:
+        notes.append(
+            f"YouTube ignores a list of fewer than three chapters, and this has {len(kept)}."
+        )
+    return kept, " ".join(notes) or None
 
 
 def to_youtube(chapters: Sequence[Chapter]) -> str:
@@ -55,4 +70,33 @@ def to_json(chapters: Sequence[Chapter]) -> str:
     return json.dumps([asdict(chapter) for chapter in chapters], ensure_ascii=False) + "\n"
 
 
-WRITERS = {"youtube": to_youtube, "vtt": to_vtt, "json": to_json}
+def to_podcast(chapters: Sequence[Chapter]) -> str:
+    """Podcasting 2.0's JSON chapters."""
+    entries = [
+        {"startTime": round(each.start, 3), "endTime": round(each.end, 3), "title": each.title}
+        for each in chapters
+    ]
+    record = {"version": "1.2.0", "chapters": entries}
+    return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
+
+
+def to_ffmetadata(chapters: Sequence[Chapter]) -> str:
+    return ";FFMETADATA1\n" + "".join(
+        f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={round(each.start * 1000)}\n"
+        f"END={round(each.end * 1000)}\ntitle={_ffmpeg_value(each.title)}\n"
+        for each in chapters
+    )
+
+
+def _ffmpeg_value(text: str) -> str:
+    # ffmpeg joins the next line to one that ends in a backslash, even an escaped one.
+    return re.sub(r"[=;#\\\n]", r"\\\g<0>", text) + " " * text.endswith("\\")
+
+
+WRITERS = {
+    "youtube": to_youtube,
+    "vtt": to_vtt,
+    "json": to_json,
+    "podcast": to_podcast,
+    "ffmetadata": to_ffmetadata,
+}

@@ -1,15 +1,13 @@
 """Chapters for a transcript."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
-import numpy as np
 from spacy.tokens import Doc
 
 from .. import groups
 from ..errors import CatsError, check_sizes
-from ..titles.titles import Titler, Titles
-from .chapter_starts import chapter_starts
+from ..titles.titles import Titler
+from .sections import Outliner
 
 
 @dataclass(frozen=True)
@@ -27,15 +25,14 @@ def chapters(
     *,
     spans_key: str = groups.SEGMENTS,
     titler: Titler | None = None,
+    max_duration: float | None = None,
 ) -> list[Chapter]:
-    """Cut a segmented transcript into chapters that start at cues.
+    """The main sections of a segmented transcript.
 
-    `min_duration`, in seconds, outranks `n`. `titler` is a function from a chapter's text
+    The durations, in seconds, outrank `n`. `titler` is a function from a chapter's text
     to its title.
     """
     check_sizes(n=n)
-    if min_duration is not None and not min_duration >= 0:
-        raise CatsError(f"min_duration is {min_duration}, but must be 0 seconds or more.")
     cues = doc.spans.get(groups.CUES)
     if cues is None or len(cues.attrs.get("starts", ())) != len(cues):
         raise CatsError(
@@ -43,15 +40,20 @@ def chapters(
             "spacy_cats.read from subtitles, a recogniser's JSON or timed records. For lines "
             'such as "[00:01:02] Name: text", give it format="transcript".'
         )
-    sentences = groups.scored_sentences(doc, spans_key)
-    if not cues:
-        return []
-    times = np.array([*cues.attrs["starts"], max(cues.attrs["ends"])])
-    firsts = chapter_starts(cues, sentences, times, n, min_duration or 0)
-    bounds = list(pairwise([*firsts, len(cues)]))
-    spans = [doc[cues[a].start : cues[b - 1].end] for a, b in bounds]
-    titles = Titles(doc, spans_key).of(spans, titler)
+    outliner, text = Outliner(doc, spans_key), doc.text
+    if n is None and min_duration is None and max_duration is None:
+        sections = outliner.own(titler, subsections=False)
+    else:
+        main = outliner.cutter.starts(
+            level=1, n_segments=n, min_duration=min_duration, max_duration=max_duration
+        )
+        sections = outliner.sections(main, main, titler)
     return [
-        Chapter(float(times[a]), float(times[b]), titles[i] or f"Chapter {i + 1}", spans[i].text)
-        for i, (a, b) in enumerate(bounds)
+        Chapter(
+            each.start or 0.0,
+            each.end or 0.0,
+            each.title,
+            text[each.start_char : each.end_char].strip(),
+        )
+        for each in sections
     ]

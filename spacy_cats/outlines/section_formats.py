@@ -1,7 +1,7 @@
 """An outline as a Markdown list, and a text with its outline's headings put in."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,9 +10,11 @@ from spacy.tokens import Doc, Span
 
 from .. import groups
 from ..files.reading import LINE_END
+from ..text import layout
+from ..text.corrections import corrections
 from ..text.headings import headings
 from ..text.times import clock
-from .sections import Section, front_matter_end, walk
+from .sections import Section, walk
 
 _INLINE = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#(?=#*$)")
 _LINE_START = re.compile(r"(?m)^(?:[#>=+-]|\d+[.)](?!\S))")
@@ -27,27 +29,34 @@ def to_outline(sections: Sequence[Section]) -> str:
 def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.SEGMENTS) -> str:
     """Markdown stays as it is. Other text is escaped, and gets paragraphs and speakers' names."""
     text, is_markdown = doc.text, groups.STRUCTURE in doc.spans
-    own = [heading.span for heading in headings(doc, spans_key)]
-    spans = iter(own)
+    own = deque(headings(doc, spans_key))
     put: dict[int, list[str]] = defaultdict(list)  # the headings to put at each character
     resume: dict[int, int] = {}  # where the text goes on after a heading of its own
-    own_start = own_end = front = front_matter_end(doc)
+    own_start = own_end = front = layout.front_matter_end(doc)
     # New headings take their number of marks from the last stated one, or else from the first.
-    depth, marks = 1, next(filter(None, map(_marks, own)), 1)
+    depth, marks = 1, next(filter(None, (_marks(each.span) for each in own)), 1)
+    dropped = []  # headings whose cut a person has removed
     for section in walk(sections):
         start = max(section.start_char, front)
         if section.stated:
-            span = next(spans)
+            while own[0].span.end_char <= section.start_char:
+                dropped.append(own.popleft())
+            span, title, level = own.popleft()
             start = own_start = span.start_char
             resume[start] = own_end = span.end_char
-            if _marks(span):
+            if _marks(span) and (title, level) == (section.title, section.level):
                 depth, marks = section.level, _marks(span)
                 put[start].append(span.text)
                 continue
         elif start < own_end:
             start = own_start
-        put[start].append(f"{'#' * min(section.level - depth + marks, 6)} {_label(section)}")
-    turns = _turns(doc)
+        n_marks = min(max(section.level - depth + marks, 1), 6)
+        put[start].append(f"{'#' * n_marks} {_label(section)}")
+    for span, title, _ in (*dropped, *own) if corrections(doc) else ():
+        if _marks(span):
+            put[span.start_char].append(f"**{_escape(title)}**")
+            resume[span.start_char] = span.end_char
+    turns = {span.start_char: name or "" for span, name in layout.turns(doc)}
     breaks = {*put, *turns, 0, len(text)}
     if not is_markdown:
         breaks |= _paragraph_starts(doc, spans_key, breaks)
@@ -84,17 +93,6 @@ def _as_prose(text: str) -> str:
         mark = item.end() if (item := _ITEM.match(line)) else 0
         lines.append(line[:mark] + _escape(line[mark:]))
     return "\n".join(lines)
-
-
-def _turns(doc: Doc) -> dict[int, str]:
-    """The speaker who takes over at each character."""
-    cues = doc.spans.get(groups.CUES)
-    speakers = cues.attrs.get("speakers", ()) if cues else ()
-    return {
-        cue.start_char: speaker or ""
-        for cue, (before, speaker) in zip(cues or (), pairwise([None, *speakers]), strict=False)
-        if speaker != before
-    }
 
 
 def _paragraph_starts(doc: Doc, spans_key: str, breaks: set[int]) -> set[int]:

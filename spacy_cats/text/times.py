@@ -10,17 +10,31 @@ from .. import groups
 _NEAR = 15  # seconds
 
 
+def cue_times(doc: Doc) -> np.ndarray | None:
+    """Each cue's start and then the last one's end, never falling. None with no cues."""
+    cues = doc.spans.get(groups.CUES)
+    if not cues or len(cues.attrs.get("starts", ())) != len(cues):
+        return None
+    return np.maximum.accumulate([*cues.attrs["starts"], max(cues.attrs["ends"])], dtype=float)
+
+
+def nearest_cues(doc: Doc, tokens: Sequence[int] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cue's first token, and for each of these tokens the cue that starts nearest to it."""
+    firsts = np.array([cue.start for cue in doc.spans[groups.CUES]])
+    firsts[0] = 0
+    return firsts, np.searchsorted((firsts[:-1] + firsts[1:]) / 2, tokens)
+
+
 def times_at(doc: Doc, tokens: Sequence[int]) -> list[float | None]:
     """The start of each token's cue, or an estimate if that was long before. None with no cues.
 
     The Doc's length stands for the end of the last cue.
     """
-    cues = doc.spans.get(groups.CUES)
-    if not cues or len(cues.attrs.get("starts", ())) != len(cues):
+    starts = cue_times(doc)
+    if starts is None:
         return [None] * len(tokens)
+    cues = doc.spans[groups.CUES]
     firsts = np.array([*(cue.start for cue in cues), len(doc)])
-    last = max(cues.attrs["ends"])
-    starts = np.array([*cues.attrs["starts"], last])
     lengths = np.minimum(cues.attrs["ends"], starts[1:]) - starts[:-1]
     paces = np.append(lengths / np.diff(firsts).clip(min=1), 0)
     held = (np.searchsorted(firsts, tokens, "right") - 1).clip(min=0)

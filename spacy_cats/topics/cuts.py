@@ -20,6 +20,8 @@ class CutSettings:
     min_sentences: int | None = None
     max_sentences: int | None = None
     level: int = 2
+    min_duration: float | None = None  # seconds, of a transcript's main sections
+    max_duration: float | None = None
 
     def __post_init__(self) -> None:
         if self.level not in (1, 2):
@@ -37,6 +39,12 @@ class CutSettings:
                 f"min_sentences ({self.min_sentences}) is above max_sentences "
                 f"({self.max_sentences}). Lower the first or raise the second."
             )
+        least, most = self.min_duration or 0, self.max_duration
+        if not least >= 0:
+            raise CatsError(f"min_duration is {least}, but must be 0 seconds or more.")
+        if most is not None and not (most > 0 and most >= least):
+            bound = f"min_duration ({least}) or more" if least else "above 0 seconds"
+            raise CatsError(f"max_duration is {most}, but must be {bound}.")
 
 
 def log_odds(probabilities: Sequence[float] | np.ndarray | float) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .. import groups
-from ..outlines.sections import Outliner, Section, own_cuts, walk
+from ..outlines.sections import Outliner, Section, walk
 from ..topics.cuts import CutSettings
 from ..topics.segments import resegment
 
@@ -52,7 +52,7 @@ class Cutter:
             {"n_segments": len(every)},
         ]
         setting = next((each for each in tries if _starts(resegment(doc, **each)) == every), None)
-        return self._view(tuple(own_cuts(doc, groups.SEGMENTS)[0]), every, setting)
+        return self._view(tuple(self._outliner.cutter.own()[0]), every, setting)
 
     def _view(
         self, main: tuple[int, ...], every: tuple[int, ...], setting: dict[str, Any] | None

@@ -14,6 +14,7 @@ from ..outlines.sections import Outliner
 from ..text import layout
 from ..text.sentences import find_sentences
 from ..text.words import Words
+from ..titles.titles import Titler
 from ..topics.cuts import CutSettings
 from ..topics.segments import store_scores
 from . import text
@@ -33,7 +34,7 @@ class Page(str):
         )
 
 
-def render(doc: Doc, *, title: str | None = None) -> Page:
+def render(doc: Doc, *, title: str | None = None, titler: Titler | None = None) -> Page:
     """An HTML page of whichever segments, EDUs and connectives the Doc has.
 
     Without a `title`, the page takes the one that the Doc's file states.

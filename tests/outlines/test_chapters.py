@@ -1,19 +1,13 @@
-import json
 import random
-from itertools import combinations, pairwise
 
-import numpy as np
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
 
-from spacy_cats import chapters, read
+from spacy_cats import chapters, groups, outline, read, resegment
 from spacy_cats.errors import CatsError
-from spacy_cats.outlines.chapter_formats import to_json, to_vtt, to_youtube, youtube_chapters
+from spacy_cats.outlines.chapter_formats import youtube_chapters
 from spacy_cats.outlines.chapters import Chapter
-from spacy_cats.outlines.cohesion import cut_chances, segment_cohesion
-from spacy_cats.outlines.placing import place_cuts
+from spacy_cats.outlines.sections import walk
 
 SUBJECTS = [
     "dough oven flour yeast loaf crust",
@@ -55,45 +49,14 @@ def test_an_hour_gets_a_sensible_number(topics):
 
 def test_a_short_video_gets_a_chapter_for_each_sure_section(scored, blank):
     records = [{"text": "And so on.", "start": 5 * i, "end": 5 * i + 5} for i in range(120)]
-    found = chapters(scored(read(records, blank), main=range(0, 120, 10)))
-    assert [chapter.start for chapter in found] == list(range(0, 600, 50))
-
-
-def counted(scored, nlp, minutes, score=0.9, text="And so it goes on from there."):
-    """The number of chapters, where ten of 120 cues have this score for a main section."""
-    step = minutes / 2
-    records = [{"text": text, "start": step * i, "duration": step} for i in range(120)]
-    doc = scored(read(records, nlp), nlp=nlp, threshold=0.4)
-    doc.spans["segments_sentences"].attrs["main_scores"][10:110:10] = [score] * 10
-    return len(chapters(doc))
-
-
-def test_a_doubtful_section_is_a_chapter_only_in_a_short_video(scored, blank):
-    assert [counted(scored, blank, minutes, score=0.35) for minutes in (8, 30)] == [11, 5]
-
-
-def test_no_more_chapters_than_the_scores_add_up_to(scored, blank):
-    assert counted(scored, blank, 120, score=0.01) == 2
-
-
-def test_unedited_english_talk_gets_fewer_chapters(scored, blank):
-    text = "Um, so it goes on from there."
-    assert counted(scored, blank, 30) == counted(scored, spacy.blank("pt"), 30, text=text) == 11
-    assert counted(scored, blank, 30, text=text) == 7
+    found = chapters(scored(read(records, blank), main=range(0, 120, 15)))
+    assert [chapter.start for chapter in found] == list(range(0, 600, 75))
 
 
 def test_a_doc_without_levels_is_cut_by_its_words(scored, blank):
     doc = talk(blank, [20, 60, 35])
-    del scored(doc, minor=[5, 50]).spans["segments_sentences"].attrs["main_scores"]
+    del scored(doc, minor=range(0, 115, 5)).spans["segments_sentences"].attrs["main_scores"]
     assert [chapter.start for chapter in chapters(doc, n=3)] == [5, 205, 805]
-
-
-def test_youtube_gets_three_or_is_told_why_not(scored, blank):
-    found, why = youtube_chapters(scored(talk(blank, [4])))
-    assert (len(found), why) == (3, None)
-    found, why = youtube_chapters(scored(talk(blank, [2])))
-    assert len(found) == 2 and "no room for three of 10 seconds" in why
-    assert "--n-segments is 2" in youtube_chapters(scored(talk(blank, [9])), n=2)[1]
 
 
 def test_a_titler_gets_each_chapters_text(topics):
@@ -109,12 +72,6 @@ def test_min_duration_outranks_n(topics):
     assert len(chapters(doc, n=9999)) == 65
 
 
-def test_a_pause_or_a_new_speaker_attracts_the_cut(topics):
-    paused = talk(topics, [40], end=lambda i: 15 + 10 * i - 9 * (i == 16))
-    handed_over = talk(topics, [40], speaker=lambda i: "AB"[i >= 22])
-    assert [chapters(doc, n=2)[1].start for doc in (paused, handed_over)] == [175, 225]
-
-
 def test_no_times_no_cues_one_cue(topics):
     with pytest.raises(CatsError, match="need times"):
         chapters(topics("Hello."))
@@ -123,52 +80,67 @@ def test_no_times_no_cues_one_cue(topics):
     assert chapters(doc, n=2) == [Chapter(0, 0, "Chapter 1", "So.")]
 
 
-def test_cohesion_worked_out_on_paper():
-    scores = segment_cohesion(np.array([0, 0, 1]), np.array([0, 1, 3]), prior=1.0)
-    assert np.exp([scores[0, 2], scores[1, 2]]) == pytest.approx(
-        [1 / 2 * 2 / 3 * 1 / 4, 1 / 2 * 1 / 3]
-    )
+def cut_with(**settings):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("text_segmenter", config=settings)
+    return nlp
 
 
-def test_cut_chances_against_brute_force():
-    scores = np.where(np.tri(7) == 0, np.random.default_rng(0).normal(size=(7, 7)), -np.inf)
-    totals = np.zeros(7)
-    for cuts in combinations(range(1, 6), 2):
-        totals[list(cuts)] += np.exp(sum(scores[a, b] for a, b in pairwise([0, *cuts, 6])))
-    assert cut_chances(scores, 3) == pytest.approx(2 * totals / totals.sum())
-
-
-@given(
-    st.lists(st.tuples(st.integers(0, 9), st.floats(0, 1)), min_size=1, max_size=9),
-    st.integers(1, 9),
-    st.integers(0, 12),
-)
-def test_as_many_chapters_are_placed_as_can_fit(cues, n, shortest):
-    lengths, chances = np.array(cues).T
-    times = np.append(0, lengths.cumsum())
-
-    def fits(cuts):
-        return not cuts or np.diff(times[[0, *cuts, -1]]).min() >= max(shortest, 1)
-
-    found = place_cuts(chances, times, n, shortest)
-    ways = (cuts for size in range(n) for cuts in combinations(range(1, len(cues)), size))
-    assert fits(found[1:]) and len(found) - 1 == max(map(len, filter(fits, ways)))
-
-
-def test_a_cut_goes_where_a_boundary_is_likely_nearby():
-    chances = np.zeros(100)
-    chances[[20, 58, 60, 62]] = 0.3, 0.22, 0.25, 0.22
-    assert place_cuts(chances, np.arange(101.0), 2, 0) == [0, 60]
-
-
-def test_formats():
-    found = [
-        Chapter(4.2, 75.5, "A <b> --> c", "x"),
-        Chapter(75.5, 3700, "B", "y"),
-        Chapter(3700, 3800, "C", "z"),
+@pytest.mark.parametrize("settings", [{}, {"level": 1}, {"n_segments": 5}, {"threshold": 0.05}])
+def test_every_way_to_ask_gives_the_same_chapters(settings):
+    doc = talk(cut_with(**settings), [23, 41, 30, 17, 52])
+    found, sections = chapters(doc), outline(doc)
+    assert [(c.start, c.end, c.title) for c in found] == [
+        (s.start, s.end, s.title) for s in sections
     ]
-    assert to_youtube(found) == "0:00 A <b> --> c\n1:15 B\n1:01:40 C\n"
-    assert to_vtt(found).startswith(
-        "WEBVTT\n\n1\n00:00:04.200 --> 00:01:15.500\nA &lt;b&gt; --&gt; c\n\n2\n"
-    )
-    assert json.loads(to_json(found))[1] == {"start": 75.5, "end": 3700, "title": "B", "text": "y"}
+    assert [c.text for c in found] == [span.text for span in resegment(doc, level=1)]
+    assert [c.title for c in youtube_chapters(doc)[0]] == [c.title for c in found]
+    assert {s.start_char for s in walk(sections)} <= {c.start_char for c in doc.spans[groups.CUES]}
+    if "level" in settings:
+        assert [span.text for span in doc._.segments] == [c.text for c in found]
+    if "n_segments" in settings:
+        assert found == chapters(talk(cut_with(), [23, 41, 30, 17, 52]), n=5)
+
+
+def test_a_lower_threshold_gives_more(topics):
+    doc = talk(topics, [40] * 4)
+    few, some, many = (len(resegment(doc, level=1, threshold=t)) for t in (1, 0.4, 0.001))
+    assert 1 == few < some < many
+
+
+def test_segments_set_by_hand_are_the_chapters(topics):
+    doc = talk(topics, [20, 20])
+    doc._.segments = groups.partition(doc, [0, doc.spans[groups.CUES][7].start], groups.SEGMENT)
+    assert [c.start for c in chapters(doc)] == [s.start for s in outline(doc)] == [5, 75]
+
+
+def test_sure_cuts_at_the_start_leave_no_endless_chapter(scored, blank):
+    doc = scored(talk(blank, [330]), main=[9, 18, 27, 36])
+    assert max(c.end - c.start for c in chapters(doc)) < 25 * 60
+
+
+def test_max_duration_outranks_n(topics):
+    doc = talk(topics, [5, 30, 30])
+    for n in (None, 2):
+        assert max(c.end - c.start for c in chapters(doc, n, 40, max_duration=100)) <= 100
+    assert len(chapters(doc, 2, max_duration=100)) == 7
+    assert len(chapters(doc, max_duration=3)) == 65  # a cue is never cut
+    for limits in ({"max_duration": 0}, {"min_duration": 9, "max_duration": 8}):
+        with pytest.raises(CatsError, match="max_duration is"):
+            chapters(doc, **limits)
+
+
+def test_text_without_paragraphs_is_cut_as_a_transcript_is(topics):
+    spoken = talk(topics, [20, 60, 35])
+    doc = topics(spoken.text)
+    found = resegment(doc, level=1, n_segments=3)
+    for span, chapter in zip(found, chapters(spoken, 3), strict=True):
+        assert len(span) == pytest.approx(len(chapter.text.split()), abs=30)
+    assert [s.start_char for s in outline(doc)] == [s.start_char for s in resegment(doc, level=1)]
+
+
+def test_no_edu_crosses_a_chapter(blank):
+    doc = talk(blank, [20, 20, 20])
+    doc._.edus = groups.partition(doc, range(0, len(doc), 7), groups.EDU)
+    starts = [span.start for span in cut_with(level=1)(doc)._.segments]
+    assert len(starts) > 2 and not any(start % 7 for start in starts)

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from spacy_cats import outlines as outline
-from spacy_cats import read
+from spacy_cats import outline, read
 from spacy_cats.outlines.section_formats import to_markdown, to_outline
 from spacy_cats.outlines.sections import walk
 
@@ -30,12 +29,12 @@ def markdown(blank):
 
 @pytest.fixture
 def talk(scored, blank):
-    turns = [("Ann", "Soil first."), ("Ann", "Clay drains."), ("*Bo*", "Seeds next.")]
+    turns = [("Ann", "Soil"), ("Ann", "Clay"), ("*Bo*", "Seeds"), ("*Bo*", "Water")]
     records = [
-        {"text": text, "start": 5 + 1800 * i, "end": 10 + 1800 * i, "speaker": speaker}
+        {"text": f"{text} {LONG}.", "start": 5 + 1800 * i, "end": 60 + 1800 * i, "speaker": speaker}
         for i, (speaker, text) in enumerate(turns)
     ]
-    return scored(read(records, blank), main=[2], minor=[1])
+    return scored(read(records, blank), main=[2, 3], minor=[1])
 
 
 def test_main_sections_hold_their_subsections(scored):
@@ -82,16 +81,16 @@ def test_front_matter_is_no_section_and_stays_on_top(scored, markdown):
 
 def test_a_transcript_has_times_and_speakers(talk):
     sections = outline(talk, first_word)
-    assert [(s.start, s.end) for s in sections] == [(5, 3605), (3605, 3610)]
-    assert to_outline(sections) == "- 0:05 Soil\n  - 0:05 Soil\n  - 30:05 Clay\n- 1:00:05 Seeds\n"
-    assert to_markdown(talk, sections).split("\n\n") == [
+    assert [(s.start, s.end) for s in sections] == [(5, 3605), (3605, 5405), (5405, 5460)]
+    assert to_outline(sections).startswith("- 0:05 Soil\n  - 0:05 Soil\n  - 30:05 Clay\n- 1:00:05")
+    assert to_markdown(talk, sections).replace(f" {LONG}", "").split("\n\n")[:7] == [
         "# 0:05 Soil",
         "## 0:05 Soil",
-        "**Ann:** Soil first.",
+        "**Ann:** Soil.",
         "## 30:05 Clay",
-        "**Ann:** Clay drains.",
+        "**Ann:** Clay.",
         "# 1:00:05 Seeds",
-        "**\\*Bo\\*:** Seeds next.\n",
+        "**\\*Bo\\*:** Seeds.",
     ]
 
 

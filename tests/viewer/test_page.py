@@ -11,8 +11,7 @@ from spacy import displacy
 from spacy.cli.train import train
 from spacy.tokens import DocBin, Span
 
-from spacy_cats import groups, read, render, resegment
-from spacy_cats import outlines as outline
+from spacy_cats import groups, outline, read, render, resegment
 from spacy_cats.errors import CatsError
 from spacy_cats.outlines.sections import walk
 from spacy_cats.text.sentences import find_sentences

@@ -1,0 +1,88 @@
+"""The main sections of a transcript, or of a text that has as little layout as one."""
+
+from functools import lru_cache
+
+import numpy as np
+from spacy.attrs import IS_ALPHA, IS_STOP, LOWER
+from spacy.tokens import SpanGroup
+
+from ..text.sentences import SPACE, gaps_before
+from ..text.times import cue_times, nearest_cues
+from ..text.words import Words
+from .cuts import CutSettings, log_odds
+from .search import Limit, Search
+
+FEWEST, SHORTEST = 3, 10  # chapters and seconds: YouTube ignores a list with less of either
+_UNBROKEN = 500  # words to a paragraph, above which a text has no layout to go by
+_UNLIKELY, _TINY = 1e-4, 1e-6
+
+
+def has_chapters(sentences: SpanGroup) -> bool:
+    """Whether the search finds the main sections. Elsewhere, the model's scores suffice."""
+    if cue_times(sentences.doc) is not None:
+        return True
+    main = sentences.attrs.get("main_scores")
+    if not main or 1 in main[1:] or len(sentences.attrs.get("headings", ())) > 1:
+        return False
+    words = Words(sentences.doc)
+    breaks = gaps_before(words, words.ranges(sentences)[:, 0]) != SPACE
+    return len(words) > _UNBROKEN * (breaks.sum() + 1)
+
+
+class ChapterFinder:
+    """Reads a Doc's scored sentences once, and then cuts it by any settings."""
+
+    def __init__(self, sentences: SpanGroup) -> None:
+        doc, words = sentences.doc, Words(sentences.doc)
+        starts = np.array([sentence.start for sentence in sentences])
+        # Of the sections that a model without levels finds, about half are main ones.
+        scores = np.array(
+            sentences.attrs.get("main_scores") or np.divide(sentences.attrs["scores"], 2)
+        )
+        self._times = cue_times(doc)
+        if self._times is None:
+            self._tokens, self._chances = starts[scores > 0], scores[scores > 0]
+        else:
+            self._tokens, nearest = nearest_cues(doc, starts)
+            self._chances = np.full(len(self._tokens), _UNLIKELY)
+            np.maximum.at(self._chances, nearest, scores)
+        bounds = [*self._tokens, len(doc)]
+        self._words, self._sentences = words.index(bounds), starts.searchsorted(bounds)
+        self._terms = _stems(words)
+        self._search = lru_cache(self._search)  # type: ignore[method-assign]
+
+    def starts(self, settings: CutSettings) -> list[int]:
+        """The tokens that start the main sections."""
+        n, least = settings.n_segments, settings.min_duration
+        n = n or (1 if settings.threshold == 1 else None)
+        fewest = None if n else 1 if self._times is None else FEWEST
+        n = n or max(self._expected(settings.threshold), fewest or 1)
+        limits = (settings.min_sentences, settings.max_sentences, settings.max_duration)
+        if least is not None:
+            return self._search(n, fewest, *limits, least)
+        found = self._search(n, fewest, *limits, min(SHORTEST, settings.max_duration or SHORTEST))
+        return found if fewest or len(found) >= n else self._search(n, fewest, *limits, 0)
+
+    def _expected(self, threshold: float) -> int:
+        """By the scores that pass the threshold, or nearly, but a long talk has several anyway."""
+        margins = log_odds(self._chances[1:]) - log_odds(threshold)
+        passing = 1 + (1 / (1 + np.exp(-1.5 * margins))).sum()
+        return round(max(2.7 * passing**0.6, 0.15 * self._words[-1] ** 0.42))
+
+    def _search(self, n: int, fewest: int | None, *sizes: float | None) -> list[int]:
+        fewest_sentences, most_sentences, longest, shortest = sizes
+        limits = [Limit(self._sentences, fewest_sentences or 0, most_sentences or np.inf)]
+        if self._times is not None:
+            least = max((shortest or 0) - _TINY, _TINY)
+            limits.append(Limit(self._times, least, (longest or np.inf) + _TINY))
+        search = Search(self._chances, self._words, self._terms, limits)
+        return self._tokens[search.starts(n, fewest=fewest)].tolist()
+
+
+def _stems(words: Words) -> np.ndarray:
+    lower, is_alpha, is_stop = words.doc.to_array([LOWER, IS_ALPHA, IS_STOP])[words.tokens].T
+    hashes, types = np.unique(lower, return_inverse=True)
+    texts = [words.strings[each] for each in hashes.tolist()]
+    stems = np.unique([text.removesuffix("s")[:6] for text in texts], return_inverse=True)[1]
+    is_long = np.array([len(text.encode(errors="replace")) > 2 for text in texts], dtype=bool)
+    return np.where((is_alpha > is_stop) & is_long[types], stems[types], -1)

@@ -1,0 +1,40 @@
+"""Lexical cohesion: where long topics probably start, by how words repeat within each."""
+
+import numpy as np
+
+_PRIOR, _WEIGHT, _EVENNESS = 0.5, 0.04, 4
+
+
+def cohesive_chances(terms: np.ndarray, places: np.ndarray, n: int) -> np.ndarray:
+    """The chance of a cut at each of these places among the terms, over all cuts into `n`."""
+    terms = terms[places[0] : places[-1]]
+    bounds = np.flatnonzero(terms >= 0).searchsorted(places - places[0])
+    scores = _WEIGHT * cohesion(terms[terms >= 0], bounds, prior=_PRIOR)
+    return cut_chances(scores + _EVENNESS * np.log((places - places[:, None]).clip(1)), n)
+
+
+def cohesion(terms: np.ndarray, bounds: np.ndarray, *, prior: float) -> np.ndarray:
+    """For i < j, the log-probability of `terms[bounds[i]:bounds[j]]`.
+
+    Each section draws its words from a distribution of its own with a Dirichlet
+    prior (Eisenstein and Barzilay 2008), so a word is cheap once it has been used.
+    """
+    scores = np.full((len(bounds), len(bounds)), -np.inf)
+    _, terms, counts = np.unique(terms, return_inverse=True, return_counts=True)
+    steps = np.arange(len(terms))
+    earlier = np.empty_like(steps)  # uses of the same term before each
+    earlier[np.argsort(terms, kind="stable")] = steps - np.repeat(counts.cumsum() - counts, counts)
+    for i, start in enumerate(bounds[:-1]):
+        uses = earlier[start:] - np.bincount(terms[:start], minlength=len(counts))[terms[start:]]
+        logs = np.log((uses + prior) / (steps[: len(uses)] + prior * len(counts)))
+        scores[i, i + 1 :] = np.append(0, logs.cumsum())[bounds[i + 1 :] - start]
+    return scores
+
+
+def cut_chances(scores: np.ndarray, n: int) -> np.ndarray:
+    """The chance of a cut at each place, if a way to cut into `n` weighs exp(its summed scores)."""
+    forward, backward = [scores[0]], [scores[:, -1]]
+    for _ in range(n - 1):
+        forward.append(np.logaddexp.reduce(forward[-1][:, None] + scores))
+        backward.append(np.logaddexp.reduce(backward[-1][:, None] + scores.T))
+    return np.exp(np.add(forward[:-1], backward[-2::-1]) - forward[-1][-1]).sum(axis=0)
