@@ -1,6 +1,5 @@
 """Tokenizes what a reader found, and stores its layout in the Doc's span groups."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -15,30 +14,20 @@ from ..text.markdown import ITEM, TABLE_HEADER, Block
 from ..text.words import Words
 from .draft import Draft
 from .speech.cues import Cue
-
-_LONG_RUN = re.compile(r"((?:[^\w\s]|_){120,} ?)")
-
-
-def tokenize(text: str, nlp: Language) -> Doc:
-    """Unlike `make_doc`, this takes a whole book.
-
-    A long run of punctuation is one token: spaCy would take quadratic time to peel it apart.
-    """
-    parts = _LONG_RUN.split(text)
-    if len(parts) == 1:
-        return nlp.tokenizer(text)
-    docs = [
-        Doc(nlp.vocab, [part.rstrip()], [part.endswith(" ")]) if i % 2 else nlp.tokenizer(part)
-        for i, part in enumerate(parts)
-        if part
-    ]
-    return Doc.from_docs(docs, ensure_whitespace=False, attrs=["ORTH", "NORM", "SPACY"])
+from .tokens import tokenize
 
 
 def from_draft(draft: Draft, nlp: Language) -> Doc:
     words = Words(tokenize(draft.text, nlp))
     blocks = sorted(draft.blocks, key=lambda block: (block.start_char, -block.end_char))
-    stated = {"title": draft.title, "headings": draft.headings}
+    headings = [block for block in blocks if block.label in groups.HEADINGS]
+    # One that shares its only token with the heading before it gets no span.
+    titles = [
+        title
+        for title, block in zip(draft.headings, headings, strict=False)
+        if np.ptp(words.start_chars.searchsorted(block[1:3]))
+    ]
+    stated = {"title": draft.title, "headings": titles}
     for key, labels, attrs in (
         (groups.STRUCTURE, (*groups.HEADINGS, groups.CODE, groups.TABLE), stated),
         (layout.ITEMS, (ITEM,), {}),
