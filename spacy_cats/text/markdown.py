@@ -21,6 +21,7 @@ _LABELS = {
     "table_open": groups.TABLE,
     "list_item_open": ITEM,
 }
+_STYLES = "b big center em font hr i small span strong u wbr".split()  # tags, even if left open
 # {#id}, {: .class}, {/* id */}, {-}, and a link to the heading itself.
 _ANCHOR = re.compile(r"(?:\\?\{(?::? ?[#.][\w-][^{}]*|/\*[^{}]*\*/|-)\}|\[[#¶§🔗]\]\([^()]*\))$")
 
@@ -70,13 +71,25 @@ def plain_text(markup: str) -> str:
     """Inline Markdown as it reads, on one line."""
     parts = []
     for child in _inline_parser().parseInline(markup)[0].children or []:
-        if child.type.endswith("break") or child.content.lower().startswith("<br"):
+        if child.type.endswith("break"):
             parts.append(" ")
         elif child.type == "math_inline":
             parts.append(f"${child.content}$")
-        elif child.type not in ("image", "html_inline"):
+        elif child.type == "html_inline":
+            parts.append(_tag_text(child.content, markup))
+        elif child.type != "image":
             parts.append(child.content)
     return " ".join("".join(parts).split())
+
+
+def _tag_text(source: str, markup: str) -> str:
+    """The <T> of Vec<T> is text, as is a <file name>, or a <table> that is only spoken of."""
+    if re.match(r"(?i)<br\b(?!-)", source):
+        return " "
+    bare = re.fullmatch(r"<([\w-]+)[\w\s-]*>", source)
+    if bare and bare[1] not in _STYLES and f"</{bare[1].lower()}>" not in markup.lower():
+        return source
+    return "^" if source == "<sup>" and re.search(r"\d<sup>\d", markup) else ""
 
 
 def heading_text(source: str) -> str:

@@ -60,6 +60,20 @@ def test_braces_and_maths_in_a_heading_stay(opened, headings):
     assert headings(opened("a.md", "# $a*b*c$ in {x}")) == [(1, "$a*b*c$ in {x}")]
 
 
+@pytest.mark.parametrize(
+    ("markup", "title"),
+    [
+        ("Q&A with <Name> and Vec<T>", "Q&A with <Name> and Vec<T>"),
+        ("Merge <branch> into <your fork>", "Merge <branch> into <your fork>"),
+        ("The `<br>` and <table> tags", "The <br> and <table> tags"),
+        ("<center><B>Tea</B><br/>for <img src=a>two <Badge /><!-- x -->", "Tea for two"),
+        ("10<sup>3</sup> cups", "10^3 cups"),
+    ],
+)
+def test_only_real_tags_leave_a_heading(opened, headings, markup, title):
+    assert headings(opened("a.md", f"# {markup}")) == [(1, title)]
+
+
 def test_items_and_table_headers(opened):
     doc = opened("a.md", "- a\n  1. b\n- c\n\n| x | y |\n|---|---|\n| 1 | 2 |\n")
     assert [span.text for span in layout.list_items(doc)] == ["- a\n  1. b", "1. b", "- c"]
