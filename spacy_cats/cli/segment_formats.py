@@ -72,8 +72,8 @@ def _chunks(done: Done) -> list[Chunk] | None:
     s = done.settings
     if not s.max_size:
         return None
-    options = {"overlap": s.overlap, "min_size": s.min_size, "context": s.context}
-    return chunk(done.doc, s.max_size, size=measure(s.tokenizer), **options)
+    options: dict[str, Any] = {"overlap": s.overlap, "min_size": s.min_size, "context": s.context}
+    return chunk(done.doc, s.max_size, size=measure(s.tokenizer), titler=done.titler, **options)
 
 
 def _text(done: Done) -> str:

@@ -94,9 +94,10 @@ def test_parquet(segment_corpus, full, texts, write, tmp_path):
     assert sorted(int(row["year"]) for row in rows) == [1, 1, 1, 2, 2, 2]
 
 
-def test_by_default_each_record_has_its_own_language(segment_corpus, sample, tmp_path):
+def test_by_default_each_row_has_its_own_language(sample):
+    from spacy_cats.integrations.ray import _Rows
+
     texts = [sample, "Die Fähre legt am Mittag ab und wartet auf niemanden."]
-    pq.write_table(pa.table({"text": texts, "lang": ["?", "?"]}), tmp_path / "in.pq")
-    segment_corpus(tmp_path / "in.pq", tmp_path / "out", format="parquet", workers=1)
-    rows = pq.read_table(tmp_path / "out").to_pylist()
-    assert {(row["lang"], row["detected_lang"]) for row in rows} == {("?", "en"), ("?", "de")}
+    rows = _Rows(None, "text", ["segments"])(pa.table({"text": texts, "lang": ["?", "?"]}))
+    assert rows["lang"].to_pylist() == ["?", "?"]
+    assert rows["detected_lang"].to_pylist() == ["en", "de"]
