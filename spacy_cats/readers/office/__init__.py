@@ -3,7 +3,7 @@
 anydoc reads them all. What it would miss or misread is first mended in a copy of the file.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import anydoc
 
@@ -13,7 +13,7 @@ from ..source import Source, too_much_text
 from . import old_word, opendocument, rtf, sheets, slides, word
 from .embedded import read_embedded
 from .marks import Mended
-from .model import Paragraph
+from .model import Paragraph, Part
 from .outline import write
 from .parts import Parts
 
@@ -28,25 +28,33 @@ _PACKAGES: dict[str, Callable[[Package], Mended]] = {
 def read(source: Source, share: float = 1) -> Draft:
     """`share` is the part of the limits that a file inside another may use."""
     with explaining_damage(source, anydoc.ConvertError):
-        package = Package(source, share) if source.format in _PACKAGES else None
-        if package:
-            mended = _PACKAGES[source.format](package)
-        else:
-            mended = rtf.mend(source) if source.format == "rtf" else old_word.mend(source)
-        stored_title = package and real_title(package.title())
-        try:
-            document = anydoc.to_document(mended.data, source.format)  # type: ignore[arg-type]
-        except anydoc.EncryptedError:
-            raise encrypted(source.name) from None
-        except anydoc.ResourceLimitError as error:
-            raise too_much_text(source.name, f"its reader ({error})") from None
-        drafts = read_embedded(mended.embedded, source.name, read if share == 1 else None)
-        parts = Parts(document, source, drafts).all()
-        draft = write(
-            [Paragraph(mended.heading, level=2), *parts] if parts and mended.heading else parts
-        )
-    if package:
+        if source.format not in _PACKAGES:
+            mend = rtf.mend if source.format == "rtf" else old_word.mend
+            return _draft(mend(source), source, share)
+        package = Package(source, share)
+        draft = _draft(_PACKAGES[source.format](package), source, share)
         package.check_text(len(draft.text))
-    # The properties often keep the title of the file that this one was copied from.
-    draft.title = draft.title or stored_title or None
-    return draft
+        # The properties often keep the title of the file that this one was copied from.
+        draft.title = draft.title or real_title(package.title())
+        return draft
+
+
+def _draft(mended: Mended, source: Source, share: float) -> Draft:
+    drafts = read_embedded(mended.embedded, source.name, read if share == 1 else None)
+
+    def parts_of(data: bytes, labelled: Sequence[Part] = ()) -> list[Part]:
+        return Parts(_document(data, source), source, drafts, labelled).all() if data else []
+
+    parts = parts_of(mended.data, parts_of(mended.labelled)) + parts_of(mended.after)
+    if parts and mended.heading:
+        parts.insert(0, Paragraph(mended.heading, level=2))
+    return write(parts)
+
+
+def _document(data: bytes, source: Source) -> anydoc.Document:
+    try:
+        return anydoc.to_document(data, source.format)  # type: ignore[arg-type]
+    except anydoc.EncryptedError:
+        raise encrypted(source.name) from None
+    except anydoc.ResourceLimitError as error:
+        raise too_much_text(source.name, f"its reader ({error})") from None

@@ -1,14 +1,12 @@
-"""Mends a file of Word 97 to 2003 in place, by the numbers of its specification, MS-DOC.
+"""Mends a file of Word 97 to 2003, in place.
 
-Of a run's properties anydoc reads only bold, italic and struck. So hidden and deleted text is made
+Of a run's settings anydoc reads only bold, italic and struck. So hidden and deleted text is made
 struck, raised text bold and lowered text italic. Text in the font Symbol is made both.
 """
 
 import io
 import re
 import struct
-import warnings
-from collections.abc import Iterator
 
 import olefile
 
@@ -17,11 +15,20 @@ from ..formats import unread
 from ..package import encrypted
 from ..source import MAX_BYTES, Source, too_much_text
 from ..symbols import is_symbolic, symbol
-from .marks import Mended
+from .marks import TICKS, Mended, warn_unread
+from .old_word_file import Run, WordFile, number
 
 _BOLD, _ITALIC, _STRUCK, _IGNORED = 0x0835, 0x0836, 0x0837, 0x0875
 _UNSEEN = (0x0800, 0x0837, 0x083C, 0x2A53)  # deleted, struck, hidden, struck twice
-_SCRIPT, _FONT, _SIGN, _STYLE = 0x2A48, 0x4A4F, 0x6A09, 0x4A30
+_SCRIPT, _FONT, _SIGN, _DATA = 0x2A48, 0x4A4F, 0x6A09, 0x6A03
+_IN_TABLE = 0x2416
+_FILLER = "\x1f"
+_FIELD = re.compile(
+    r"\x13 *FORMCHECKBOX *(\x01)\x14?\x15|\x13 *EQ [^\x15]{0,300}?\\up[^\x15]{0,99}?\)[,;]"
+    r"([^\x15]{1,99})\) *\x14?\x15"
+)
+_IN_SYMBOL = {symbol("Symbol", chr(code)): code for code in range(0x20, 0xFF)}
+_IN_SYMBOL |= {"✓": 0xD6, "☑": 0xD6, "✗": 0xB4, "☒": 0xC4, "☐": 0x6F}  # the nearest that it has
 _OTHER_KINDS = {
     "Workbook": "a workbook of another kind than .xlsx",
     "Book": "a workbook of another kind than .xlsx",
@@ -32,102 +39,138 @@ _OTHER_KINDS = {
 
 def mend(source: Source) -> Mended:
     data = io.BytesIO(source.data)
-    with olefile.OleFileIO(data, write_mode=True) as file:
-        for stream, kind in _OTHER_KINDS.items():
-            if file.exists(stream):
-                raise unread(source.name, kind)
-        if file.exists("EncryptedPackage"):
-            raise encrypted(source.name)
-        main = bytearray(file.openstream("WordDocument").read())
-        version, flags = struct.unpack_from("<H6xH", main, 2)
-        if flags & 0x100:
-            raise encrypted(source.name)
-        if version < 0xC0:
-            raise CatsError(f"{source.name} is from Word 95 or before. Save it as .docx.")
-        lengths = struct.unpack_from("<7I", main, 0x4C)
-        if sum(lengths) > MAX_BYTES:
+    with olefile.OleFileIO(data, write_mode=True) as streams:
+        main, table_name = _main_stream(streams, source.name)
+        file = WordFile(main, streams.openstream(table_name).read())
+        if max(sum(file.lengths), *(piece.start for piece in file.pieces)) > MAX_BYTES:
             raise too_much_text(source.name)
-        if lengths[6]:
-            message = f"{source.name} has text boxes, which are not read. Save it as .docx."
-            warnings.warn(message, stacklevel=2)
-        name = "1Table" if flags & 0x200 else "0Table"
-        table = bytearray(file.openstream(name).read())
-        _mend_styles(table, _range(main, 0xA2))
-        fonts = _fonts(table[_range(main, 0x112)])
-        for page in _pages(table[_range(main, 0xFA)]):
-            _mend_page(main, page, fonts)
-        file.write_stream("WordDocument", bytes(main))
-        file.write_stream(name, bytes(table))
-        return Mended(data.getvalue())
+        fields = streams.openstream("Data").read() if streams.exists("Data") else b""
+        _mend_fields(file, _mend_runs(file), fields)
+        unreadable = {
+            "drop-down fields": re.search(rb"F\0?O\0?R\0?M\0?D\0?R\0?O\0?P", main),
+            "embedded objects": any(path[0] == "ObjectPool" for path in streams.listdir()),
+        }
+        kinds = (kind for kind, found in unreadable.items() if found)
+        warn_unread(source.name, "parts", kinds, "Save it as .docx.")
+
+        def saved() -> bytes:
+            streams.write_stream("WordDocument", bytes(file.main))
+            streams.write_stream(table_name, bytes(file.table))
+            return data.getvalue()
+
+        mended, with_tables = Mended(saved()), bytearray(file.main)
+        if _dissolve_tables(file):
+            mended = mended._replace(labelled=saved())
+        if file.lengths[-1]:
+            file.main = with_tables
+            _keep_text_boxes(file)
+            mended = mended._replace(after=saved())
+        return mended
 
 
-def _range(main: bytearray, at: int) -> slice:
-    start, size = struct.unpack_from("<II", main, at)
-    return slice(start, start + size)
-
-
-def _pages(index: bytearray) -> list[int]:
-    count = (len(index) - 4) // 8
-    return sorted({512 * n for n in struct.unpack_from(f"<{count}I", index, 4 * count + 4)})
-
-
-def _fonts(table: bytearray) -> list[str]:
-    names, at = [], 4
-    while at < len(table):
-        entry, at = table[at : at + table[at] + 1], at + table[at] + 1
-        names.append(entry[40:].decode("utf-16-le", "replace").partition("\0")[0])
-    return names
-
-
-def _settings(data: bytearray, at: int, end: int) -> Iterator[tuple[int, int, bytes]]:
-    """Each setting's place, code and value."""
-    while at + 2 < end:
-        code = int.from_bytes(data[at : at + 2], "little")
-        size = (1, 1, 2, 4, 2, 2, data[at + 2] + 1, 3)[code >> 13]
-        yield at, code, bytes(data[at + 2 : at + 2 + size])
-        at += 2 + size
+def _main_stream(streams: olefile.OleFileIO, name: str) -> tuple[bytes, str]:
+    for stream, kind in _OTHER_KINDS.items():
+        if streams.exists(stream):
+            raise unread(name, kind)
+    if streams.exists("EncryptedPackage"):
+        raise encrypted(name)
+    main = streams.openstream("WordDocument").read()
+    version, flags = struct.unpack_from("<H6xH", main, 2)
+    if flags & 0x100:
+        raise encrypted(name)
+    if version < 0xC0:
+        raise CatsError(f"{name} is from Word 95 or before. Save it as .docx.")
+    return main, "1Table" if flags & 0x200 else "0Table"
 
 
 def _recoded(code: int, value: int) -> bytes | None:
-    if code in (_BOLD, _ITALIC) or (code in _UNSEEN and not value):
+    if code in (_BOLD, _ITALIC):
         return struct.pack("<HB", _IGNORED, 0)
     if code == _SCRIPT:
         return struct.pack("<HB", _ITALIC if value == 2 else _BOLD, value > 0)
     return struct.pack("<HB", _STRUCK, value) if code in _UNSEEN else None
 
 
-def _mend_styles(table: bytearray, place: slice) -> None:
-    table[place] = re.sub(
+def _mend_runs(file: WordFile) -> dict[int, int]:
+    """Returns where the data of each picture or field is, by its place in the text."""
+    styles, fonts, places = file.place(0xA2), file.fonts(), {}
+    file.table[styles] = re.sub(
         rb"[\x35\x36\x3c]\x08[\x01\x81]|\x48\x2a[\x01\x02]",
         lambda found: _recoded(*struct.unpack("<HB", found[0])) or found[0],
-        table[place],
+        file.table[styles],
     )
+    for run in file.runs():
+        given = {code: value for _, code, value in run.settings}
+        unseen = any(any(given.get(code, b"")) for code in _UNSEEN)
+        for at, code, value in run.settings:
+            is_moot = unseen and code in _UNSEEN and not value[0]
+            if recoded := _recoded(_BOLD if is_moot else code, value[0]):
+                file.main[at : at + 3] = recoded
+        if _DATA in given:
+            places[run.text.start] = number(given[_DATA], 0, 4)
+        elif not unseen and (setting := given.get(_SIGN) or given.get(_FONT)):
+            font = "".join(fonts[number(setting, 0) :][:1])
+            if is_symbolic(font):
+                _mend_signs(file.main, run, font, setting[2:].decode("utf-16-le", "replace"))
+    return places
 
 
-def _mend_page(main: bytearray, page: int, fonts: list[str]) -> None:
-    count = main[page + 511]
-    bounds = struct.unpack_from(f"<{count + 1}I", main, page)
-    places = [page + 2 * offset for offset in main[page + 4 * count + 4 :][:count]]
-    # Runs share their settings, so all are read before any is changed.
-    settings = {at: list(_settings(main, at + 1, at + 1 + main[at])) for at in places if at > page}
-    for start, end, place in zip(bounds, bounds[1:], places, strict=False):
-        for at, code, value in settings.get(place, ()):
-            if recoded := _recoded(code, value[0]):
-                main[at : at + 3] = recoded
-            elif code in (_FONT, _SIGN):
-                font = "".join(fonts[int.from_bytes(value[:2], "little") :][:1])
-                if is_symbolic(font):
-                    _mend_signs(main, slice(start, end), font, at, value)
+def _mend_signs(main: bytearray, run: Run, font: str, sign: str) -> None:
+    """A sign that was inserted by itself is stored as "(", with its code in a setting."""
+    wide = re.fullmatch(rb"(?s)(?:.[\0\xf0])+", main[run.text])
+    letters = main[run.text].decode("utf-16-le" if wide else "latin-1").replace("(", sign or "(")
+    shown = [letter if letter < " " else symbol(font, letter) for letter in letters]
+    if wide:
+        main[run.text] = "".join(shown).encode("utf-16-le")
+    elif main[run.at] >= 6 and 0 not in main[run.text]:
+        main[run.text] = (ord(each) if each < " " else _IN_SYMBOL.get(each, 0xB7) for each in shown)
+        main[run.at : run.at + 7] = struct.pack("<BHBHB", 6, _BOLD, 1, _ITALIC, 1)
 
 
-def _mend_signs(main: bytearray, run: slice, font: str, at: int, value: bytes) -> None:
-    """A sign that was inserted by itself is stored as "(", with its code in the setting."""
-    text, sign = bytes(main[run]), value[2:].decode("utf-16-le", "replace")
-    if re.fullmatch(rb"(?s)(?:.[\0\xf0])+", text):  # two bytes a letter
-        letters = text.decode("utf-16-le")
-        letters = letters.replace("(", sign) if sign else letters
-        shown = "".join(c if c < " " else symbol(font, c) for c in letters).encode("utf-16-le")
-        main[run] = shown if len(shown) == len(text) else text
-    elif sign and font == "Symbol":
-        main[run] = text.replace(b"(", value[2:3])
-        main[at : at + 6] = struct.pack("<HBHB", _BOLD, 1, _ITALIC, 1)
+def _mend_fields(file: WordFile, places: dict[int, int], data: bytes) -> None:
+    """Check boxes, and words with their reading above them, are fields that store no result."""
+    for piece in file.pieces:
+        encoding = "utf-16-le" if piece.width == 2 else "latin-1"
+        letters = file.main[piece.text][:: piece.width].decode("latin-1")  # keeps the places
+        for field in _FIELD.finditer(letters):
+            start, end, box, base, base_end = (
+                piece.text.start + piece.width * at
+                for at in (*field.span(), field.start(1), *field.span(2))
+            )
+            if field[1] and box in places:
+                at = places[box] + 72
+                state = number(data, at) >> 2 & 31
+                ticked = number(data, at + 10 + 2 * number(data, at + 6)) if state == 25 else state
+                shown = (TICKS if piece.width == 2 else ("[ ]", "[x]"))[ticked == 1].encode(
+                    encoding
+                )
+            else:
+                shown = bytes(file.main[base:base_end])
+            file.main[start:end] = (shown + _FILLER.encode(encoding) * len(field[0]))[: end - start]
+
+
+def _dissolve_tables(file: WordFile) -> bool:
+    """anydoc counts no items in cells, so their numbers come from a copy with no tables."""
+    in_cells = [each.at for each in file.paragraph_settings() if each.code == _IN_TABLE]
+    if not in_cells or not file.table[file.place(0x2EA)]:
+        return False
+    for at in in_cells:
+        file.main[at + 2] = 0
+    for piece in file.pieces:
+        encoding = "utf-16-le" if piece.width == 2 else "latin-1"
+        text = file.main[piece.text].decode(encoding, "surrogatepass").replace("\x07", "\r")
+        file.main[piece.text] = text.encode(encoding, "surrogatepass")
+    return True
+
+
+def _keep_text_boxes(file: WordFile) -> None:
+    """anydoc stops before their text, so it is made the body of a second copy."""
+    skipped, count = sum(file.lengths[:-1]), len(file.pieces)
+    for i, piece in enumerate(file.pieces):
+        start = piece.text.start + piece.width * max(skipped - piece.start, 0)
+        place = start if piece.width == 2 else 2 * start + 2**30
+        struct.pack_into("<I", file.table, file.pieces_at + 4 * i, max(piece.start, skipped))
+        struct.pack_into("<I", file.table, file.piece_place(i, count), place)
+    struct.pack_into("<7I", file.main, 0x4C, file.lengths[-1], *[0] * 6)
+    for notes in (0xAE, 0x20E):
+        struct.pack_into("<I", file.main, notes, 0)

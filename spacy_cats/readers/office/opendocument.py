@@ -16,11 +16,12 @@ _OFFICE, _DRAW, _FORM = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "drawing", "form")
 )
+_SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 _MANIFEST = "META-INF/manifest.xml"
 _PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
 _UNSEEN = [
     *(TEXT + name for name in ("tracked-changes", "table-of-content", "ruby-text", "number")),
-    *(f"{_OFFICE}annotation", "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}*"),
+    *(f"{_OFFICE}annotation", f"{_SVG}*"),
 ]
 _OTHER_KINDS = {
     "spreadsheet": "a workbook of another kind than .xlsx",
@@ -58,6 +59,8 @@ class _Styles:
     def __init__(self, roots: list[Element]) -> None:
         found = (style for root in roots for style in root.iter(f"{STYLE}style"))
         self._by_name = {style.get(f"{STYLE}name"): style for style in found}
+        faces = (face for root in roots for face in root.iter(f"{STYLE}font-face"))
+        self._fonts = {face.get(f"{STYLE}name"): face.get(f"{_SVG}font-family") for face in faces}
         self.inherited = cache(self._inherited)
 
     def _inherited(self, name: str) -> dict[str, str]:
@@ -69,6 +72,8 @@ class _Styles:
                 found = {etree.QName(key).localname: v for key, v in each.attrib.items()} | found
             found |= {"title": name} if name == "Title" else {}
             name = style.get(f"{STYLE}parent-style-name")
+        if "font-name" in found:
+            found["font-name"] = (self._fonts.get(found["font-name"]) or "").strip("'")
         return found
 
 
@@ -95,7 +100,7 @@ def _mend_text(element: Element, styles: _Styles, given: dict[str, str]) -> None
 def _shown(text: str | None, given: dict[str, str]) -> str | None:
     if not text or given.get("display") == "none":
         return None
-    text = symbol(given.get("font-name", "").removesuffix("1"), text)
+    text = symbol(given.get("font-name", ""), text)
     position = given.get("text-position", "0").split()[0].rstrip("%")
     if position.strip("0.") == "":
         return text

@@ -88,20 +88,20 @@ def _with_clause_titles(parts: list[Part]) -> list[Part]:
         if isinstance(part, Paragraph) and part.level:
             level = part.level
             lists.append([])
-        elif isinstance(part, Paragraph) and not part.depth and re.search(r"\d\.?$", part.label):
+        elif isinstance(part, Paragraph) and not part.depth and re.search(r"\w", part.label):
             lists[-1].append((i, part, level))
     for items in lists:
         titled = [(i, p, n) for i, p, n in items if len(p.text) <= _MAX_TITLE]
-        above = sum(_is_subclause(parts[i + 1 : i + 2], part) for i, part, _ in titled)
+        above = sum(any(map(_is_subclause, parts[i + 1 : i + 2])) for i, _, _ in titled)
         if len(titled) == len(items) > 1 and 2 * above > len(items):
             for i, part, level in titled:
                 parts[i] = part._replace(level=level + 1)
     return parts
 
 
-def _is_subclause(following: list[Part], clause: Paragraph) -> bool:
-    number = re.sub(r"\D", "", clause.label)
-    return any(isinstance(p, Paragraph) and p.label.startswith(f"{number}.") for p in following)
+def _is_subclause(part: Part) -> bool:
+    is_numbered = isinstance(part, Paragraph) and re.search(r"\w\.\d", part.label)
+    return bool(is_numbered and _is_prose(part.text))  # type: ignore[union-attr]
 
 
 def _with_slide_titles(parts: list[Part]) -> Iterator[Part]:

@@ -99,16 +99,31 @@ def _closed(place: bytes, group: bytes, fonts: dict[int, str], hidden: bool) -> 
     if place == b"fonttbl":
         names = ((int(key), name.decode()) for key, name in _FONT.findall(group))
         fonts.update((key, name) for key, name in names if is_symbolic(name))
+    elif place == b"stylesheet":  # LibreOffice tells its headings only by name
+        group = re.sub(rb"(?i)heading ([1-9]);|(?<= )Title;", _with_level, group)
     elif place == b"listtext":  # the label as it was shown. anydoc would count for itself
         label = _escaped(f"{marks.LABEL}?") + group.replace(rb"\listtext", b"", 1)
         return group + label + _escaped(marks.END)
     elif place == b"fldinst" and not hidden:
-        if sign := re.search(rb'SYMBOL (\d{1,3}) .{0,20}?\\\\f "([\w ]+)"', group):
-            return group + _escaped(symbol(sign[2].decode(), chr(int(sign[1]))))
-        if b"FORMCHECKBOX" in group:
-            ticked = re.search(rb"\\ffres1\b|\\ffres25\b.*\\ffdefres1", group)
-            return group + _escaped(marks.TICKS[bool(ticked)])
+        return group + _field(re.sub(rb"[\r\n]", b"", group[:10_000]))
     return b"" if place in _DROPPED else group
+
+
+def _with_level(name: re.Match[bytes]) -> bytes:
+    return rb"\outlinelevel%d %b" % (int(name[1] or 1) - 1, name[0])
+
+
+def _field(code: bytes) -> bytes:
+    """What the fields show that store no result."""
+    if sign := re.search(rb'SYMBOL (\d{1,3}) .{0,20}?\\\\f "([\w ]+)"', code):
+        return _escaped(symbol(sign[2].decode(), chr(int(sign[1]))))
+    if ruby := re.search(rb"EQ .{0,500}?\\\\up.{0,999}?\)[,;](.{0,999})\)", code):
+        return b"{%b}" % re.sub(rb"[{}]", b"", ruby[1])
+    results = (re.search(rb"\\%b(?!25)(\d\d?)" % word, code) for word in (b"ffres", b"ffdefres"))
+    chosen = next((int(found[1]) for found in results if found), 0)
+    if b"FORMCHECKBOX" in code:
+        return _escaped(marks.TICKS[chosen == 1])
+    return b"{%b}" % b"".join(re.findall(rb"\\ffl ([^{}]*)", code)[chosen : chosen + 1])
 
 
 def _letters(text: bytes) -> str:

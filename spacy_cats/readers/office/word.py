@@ -15,7 +15,7 @@ from .word_styles import Lists, Styles, W, is_on, properties, value
 
 _LOOKS = re.compile(
     rb"<w:(?:sz|szCs|color|lang|shd|tcW|vAlign|jc|spacing|ind|top|left|bottom|right|bCs|iCs|"
-    rb'noProof|proofErr|cnfStyle|rFonts(?![^<>]*(?:Symbol|dings)))\b[^<>]*/>|'
+    rb"noProof|proofErr|cnfStyle|rFonts(?![^<>]*(?:Symbol|dings)))\b[^<>]*/>|"
     rb' w(?::rsid\w*|14:\w+Id)="\w*"'
 )
 _R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
