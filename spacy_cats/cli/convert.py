@@ -1,6 +1,7 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from ..errors import CatsError
 from ..files.docbins import write_docs
 from ..training.corpora.inputs import FORMATS, CorpusReader, holds_docbins
 from .options import Encoding, Lang, blank_pipeline, keep_inputs, pattern, report
+from .pipelines import TASKS
 
 
 def convert(
@@ -38,15 +40,20 @@ def convert(
     min_segments: Annotated[int, typer.Option(help="Skip documents with fewer topics.")] = 1,
     lang: Lang = "en",
     encoding: Encoding = None,
+    *,
+    test: Annotated[
+        Path | None, typer.Option(help="Hold as many more out, and write them here.")
+    ] = None,
 ) -> None:
-    """Turn a topic or discourse corpus into DocBins, and split off dev data."""
-    if dev and dev.resolve().is_relative_to(output.resolve()):
-        raise CatsError("--dev must be outside --output, or training would read it.")
-    if dev and output.resolve().is_relative_to(dev.resolve()):
-        raise CatsError("--output must be outside --dev, or it would be scored as dev data.")
+    """Turn a topic or discourse corpus into DocBins, and split off dev and test data."""
+    places = {"--output": output, "--dev": dev, "--test": test}
+    for (name, inner), (other, outer) in permutations(places.items(), 2):
+        if inner and outer and inner.resolve().is_relative_to(outer.resolve()):
+            raise CatsError(f"{name} must be outside {other}, or the two sets would be mixed.")
     excluded = pattern(exclude, "--exclude")
     reader = CorpusReader(blank_pipeline(lang), format, encoding)
-    counts: dict[Path, Counter[str]] = {path: Counter() for path in (output, dev) if path}
+    counts: dict[Path, Counter[str]] = {path: Counter() for path in places.values() if path}
+    kinds: dict[frozenset[str], Counter[Path]] = defaultdict(Counter)
     with ExitStack() as stack:
         write = partial(write_docs, every_attribute=any(map(holds_docbins, inputs)))
         writers = {path: stack.enter_context(write(path)) for path in counts}
@@ -59,9 +66,10 @@ def convert(
             elif groups.SEGMENTS in doc.spans and len(doc.spans[groups.SEGMENTS]) < min_segments:
                 reader.skipped[f"fewer than {min_segments} segments"] += 1
             else:
-                # Evenly spread, from the second document on, so that two are enough.
-                held_out = dev and n_docs and counts[dev]["documents"] < n_docs * dev_share
-                path = dev if dev and held_out else output
+                # Evenly spread over the documents of each task, from the second on.
+                seen = kinds[frozenset(doc.spans).intersection(TASKS)]
+                due = (p for p in (dev, test) if p and seen[p] < seen.total() * dev_share)
+                seen[path := next(due, output)] += 1
                 writers[path](doc)
                 counts[path].update(documents=1, tokens=len(doc))
                 counts[path].update(_sizes(doc))

@@ -54,17 +54,21 @@ def evaluate(
 ) -> None:
     """Score each pipe for which the corpus has gold spans."""
     from ..training.scoring.evaluation import Protocol, Trial
+    from ..training.scoring.tree_report import report_trees
 
     keep_inputs([corpus], output)
     grouping = pattern(group_by, "--group-by")
     nlp = load_pipeline(model, lang)
     docs = list(islice(read_corpus(corpus, nlp), limit))
-    add_for_gold(nlp, model, docs)
+    add_for_gold(nlp, model, docs, trees=True)
     settings: dict[str, Any] = {"paragraphs": paragraphs, "raw_text": raw_text, "k": k}
     settings |= {"level": level, "use_sentences": use_sentences}
     unused = False
     results: dict[str, list[dict[str, Any]]] = {}
-    for name in pipes_with_gold(nlp, docs, corpus):
+    for name in pipes_with_gold(nlp, docs, corpus, trees=True):
+        if own_pipes(nlp)[name].task == groups.RELATIONS:
+            results[name] = report_trees(nlp, name, docs, raw_text=raw_text, group_by=grouping)
+            continue
         conventions: Any = ["ours", "koshorek"] if convention == "both" else [convention]
         is_topics = own_pipes(nlp)[name].task == groups.SEGMENTS
         for each in conventions if is_topics else conventions[:1]:

@@ -9,10 +9,11 @@ from spacy.language import Language
 
 from .. import groups
 from ..errors import CatsError
-from ..pipeline.shipped import NAMES, shipped_folder
+from ..pipeline.shipped import NAMES, RETIRED, no_such_model, shipped_folder
 from .options import blank_pipeline
 
-TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES)
+TASKS = (groups.SEGMENTS, groups.EDUS, groups.CONNECTIVES, groups.RELATIONS)
+_FACTORIES = ("text_segmenter", "edu_segmenter", "discourse_parser")
 MODEL_HELP = f"A trained pipeline's path or package, or a shipped model: {', '.join(NAMES)}."
 
 
@@ -21,15 +22,17 @@ def is_shipped(model: str) -> bool:
 
 
 def ships_for(model: str, task: str) -> bool:
-    """Some shipped models are for topics only."""
-    folder = shipped_folder(task, "en", "en").parent
-    return is_shipped(model) and (model == "auto" or (folder / model).is_dir())
+    """Some shipped models lack a task."""
+    folder = shipped_folder(groups.SEGMENTS, "en", "en").parent.with_name(task)
+    return is_shipped(model) and (folder if model == "auto" else folder / model).is_dir()
 
 
 def load_pipeline(model: str, lang: str = "en") -> Language:
     if is_shipped(model):
         return blank_pipeline(lang)
     if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
+        if model in RETIRED:
+            raise no_such_model(groups.SEGMENTS, model)
         if (best := Path(model, "model-best")).exists():
             raise CatsError(f"{model} is no pipeline: it has no config.cfg. Try {best}.")
         raise CatsError(f"There is no pipeline {model!r}. Give one of these. {MODEL_HELP}")
@@ -45,8 +48,7 @@ def own_pipes(nlp: Language, task: str | None = None) -> dict[str, Any]:
     return {
         name: pipe
         for name, pipe in nlp.pipeline
-        if nlp.get_pipe_meta(name).factory in ("text_segmenter", "edu_segmenter")
-        and task in (None, pipe.task)  # type: ignore[attr-defined]
+        if nlp.get_pipe_meta(name).factory in _FACTORIES and task in (None, pipe.task)  # type: ignore[attr-defined]
     }
 
 
@@ -56,21 +58,28 @@ def add_missing(nlp: Language, model: str, tasks: Iterable[str]) -> None:
         config = {"pretrained": model if ships_for(model, task) else "auto"}
         if task == groups.SEGMENTS:
             nlp.add_pipe("text_segmenter", config=config)
+        elif task == groups.RELATIONS:
+            add_missing(nlp, model, [groups.EDUS])
+            nlp.add_pipe("discourse_parser", config=config)
         else:
             name = "edu_segmenter" if task == groups.EDUS else task
             name += "_shipped" * (name in nlp.component_names)
             nlp.add_pipe("edu_segmenter", name=name, config=config | {"task": task})
 
 
-def add_for_gold(nlp: Language, model: str, docs: list[Any]) -> None:
+def add_for_gold(nlp: Language, model: str, docs: list[Any], *, trees: bool = False) -> None:
     """If `model` names a shipped one, adds its pipe for each task that the Docs have spans for."""
-    with_gold = (task for task in TASKS if any(task in doc.spans for doc in docs))
+    tasks = TASKS if trees and nlp.lang == "en" else TASKS[:-1]  # the shipped parsers are English
+    with_gold = (task for task in tasks if any(task in doc.spans for doc in docs))
     add_missing(nlp, model, (task for task in with_gold if ships_for(model, task)))
 
 
-def pipes_with_gold(nlp: Language, docs: list[Any], corpus: Path) -> list[str]:
+def pipes_with_gold(
+    nlp: Language, docs: list[Any], corpus: Path, *, trees: bool = False
+) -> list[str]:
+    """A parser has no threshold to calibrate, so it is among these only with `trees`."""
     keys = {key for doc in docs for key in doc.spans}
-    pipes = own_pipes(nlp)
+    pipes = {n: p for n, p in own_pipes(nlp).items() if trees or p.task != groups.RELATIONS}
     names = [name for name, pipe in pipes.items() if keys & {pipe.spans_key, pipe.task}]
     if not names:
         raise CatsError(

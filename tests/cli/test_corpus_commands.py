@@ -108,10 +108,10 @@ def test_evaluate(run, root):
 
 
 def test_a_model_for_topics_only_is_used_for_nothing_else(run, root, tmp_path):
-    scores = json.loads(run("evaluate", "en_v1", root / "assets/dev", "--json").stdout)
+    scores = json.loads(run("evaluate", "xx_sm", root / "assets/dev", "--json").stdout)
     assert list(scores) == ["text_segmenter"]
-    with pytest.raises(CatsError, match="en_v1 has no pipe for edus"):
-        run("label", "en_v1", root / "assets/dev/discourse.conllu", "-o", tmp_path / "a.conllu")
+    with pytest.raises(CatsError, match="xx_sm has no pipe for edus"):
+        run("label", "xx_sm", root / "assets/dev/discourse.conllu", "-o", tmp_path / "a.conllu")
 
 
 @pytest.mark.parametrize(

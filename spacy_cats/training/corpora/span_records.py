@@ -11,7 +11,9 @@ from spacy.tokens import Doc
 
 from ... import groups
 from ...edus.schemes import SCHEMES
+from ...errors import CatsError
 from ...text.words import Words
+from ...trees.tree import Node, store_tree
 from .corpus_file import CorpusFile
 from .topics.json_formats import plain_article
 
@@ -53,14 +55,30 @@ def read_span_records(file: CorpusFile, nlp: Language) -> Iterator[Doc]:
                 raise TypeError("the text is no string")
             if not all(0 <= a < b <= len(text) for spans in ranges.values() for a, b in spans):
                 raise ValueError(f"a span is empty, or outside the {len(text)} characters")
-        records.append((str(record.get("id", f"{file.path.name}:{number}")), text, ranges))
+            tree = _tree(record) if is_ours else None
+        records.append((str(record.get("id", f"{file.path.name}:{number}")), text, tree, ranges))
     # Where some texts have connectives marked, one with no mark has none.
     defaults: Ranges = {t: [] for *_, ranges in records for t in ranges if t == groups.CONNECTIVES}
-    for name, text, ranges in records:
+    for name, text, tree, ranges in records:
         if text.strip() and (defaults or ranges):
-            yield _to_doc(nlp, name, text, defaults | ranges)
+            doc = _to_doc(nlp, name, text, defaults | ranges)
+            try:
+                if tree is not None:
+                    store_tree(doc, tree)
+            except CatsError as cause:
+                file.broken.append(f"{name} in {file.path} gives its EDUs but no tree: {cause}")
+            yield doc
         else:
             file.skipped["no spans" if text.strip() else "empty"] += 1
+
+
+def _tree(record: dict[str, Any]) -> list[Node] | None:
+    if groups.RELATIONS not in record or groups.EDUS not in record:
+        return None
+    return [
+        Node(int(r["start"]), int(r["split"]), int(r["end"]), str(r["nuclearity"]), str(r["label"]))
+        for r in record[groups.RELATIONS]
+    ]
 
 
 def _prodigy(record: dict[str, Any]) -> tuple[str, Ranges]:

@@ -64,6 +64,17 @@ def references(docs: Iterable[Doc], protocol: Protocol, spans_key: str, task: st
                 yield reference
 
 
+def subsets(
+    examples: list[Example], group_by: re.Pattern | None
+) -> list[tuple[str, list[Example]]]:
+    """All the examples, and then each group that their ids fall into."""
+    found: dict[str, list[Example]] = {}
+    for example in examples:
+        if group_by and (match := group_by.search(example.reference.user_data.get("id", ""))):
+            found.setdefault(match[match.lastindex or 0], []).append(example)
+    return [("all", examples), *sorted(found.items())]
+
+
 class Trial:
     """A pipe's predictions on a corpus. The pipe itself is never changed."""
 
@@ -91,7 +102,7 @@ class Trial:
         before = [p for _, p in nlp.pipeline[: nlp.pipe_names.index(name)]]
         self.predictions = []
         for batch in batches((eg.predicted for eg in self.examples), 128):
-            for other in (other for other in before if not isinstance(other, SpanPipe)):
+            for other in (other for other in before if not hasattr(other, "task")):
                 batch = list(map(other, batch))
             self.pipe.check_language(batch)
             self.predictions += self.pipe.predict(batch)
@@ -130,17 +141,13 @@ class Trial:
 
     def report(self, group_by: re.Pattern | None = None) -> list[dict[str, Any]]:
         """A row for all documents, and one for each group that their ids fall into."""
-        subsets: dict[str, list[Example]] = {}
-        for example in self.examples if group_by else ():
-            if group_by and (found := group_by.search(example.reference.user_data.get("id", ""))):
-                subsets.setdefault(found[found.lastindex or 0], []).append(example)
         k = self.protocol.k
         if self.pipe.task == groups.SEGMENTS and self.protocol.convention == "ours":
             k = k or metrics.window_size(segmentations(self.examples, self.pipe.spans_key)[0])
         given = self.reads_sentences and not self.protocol.raw_text
         return [
             {"subset": subset, "documents": len(examples), **row, "gold_sentences": given}
-            for subset, examples in [("all", self.examples), *sorted(subsets.items())]
+            for subset, examples in subsets(self.examples, group_by)
             for row in self._rows(examples, k)
         ]
 
