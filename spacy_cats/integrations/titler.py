@@ -74,7 +74,9 @@ class ServerTitler:
             self._fail("cannot be reached", lasting=True)
         except openai.APIStatusError as error:
             key = os.environ.get("OPENAI_API_KEY") or "\0"
-            said = _CONTROLS.sub(" ", error.message.replace(key, "..."))[:200]
+            said = _CONTROLS.sub(" ", f"{error.status_code}: {error.body}".replace(key, "..."))[
+                :200
+            ]
             self._fail(f"refused ({said})", lasting=error.status_code in (401, 403, 404))
         except Exception as error:
             self._fail(f"does not speak OpenAI's chat API ({type(error).__name__})")

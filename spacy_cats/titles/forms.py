@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from .. import groups
+from ..text import marks
 from ..text.type_cache import TypeCache
 from ..text.words import Words
 from .networks import N_SUFFIXES
@@ -21,12 +22,13 @@ FILLERS = frozenset(
     disfmarker vocalsound crosstalk inaudible unintelligible""".split()
 )
 _SMALL = frozenset("a about against an for from in of on the to with".split())
+LINKS = _SMALL | {"and"}
 _USABLE = re.compile(r"[^\W_][\w.+#&'’-]{0,29}|[-&]|['’]s?")
 _NOT_SPEECH = re.compile(
     r"\[[^\[\]\n]{1,40}\](?![(\[])|\{\w{1,20}\}|<[^<>\n]{1,200}>|\]\([^()\s]*\)"
     r"|\((?i:\w+ )?(?i:music|applause|laugh|chuckl|sigh|cough|cheer|silence|noise)[\w ]{0,20}\)"
 )
-_LABEL = re.compile(r"\n[\W\d]{0,20}([^\W\d][\w.'’-]*(?: [A-Z\d][\w.'’-]*){0,3})[\W\d]{0,12}?: ")
+_LINE_WITH_COLON = re.compile(r"^[ \t]*(.{1,90}[:：>].{0,3})", re.MULTILINE)
 
 
 def key(word: str) -> int:
@@ -88,10 +90,13 @@ def off_limits(words: Words, text: str) -> np.ndarray:
     blocks = words.doc.spans.get(groups.STRUCTURE, ())
     ranges = [(block.start_char, block.end_char) for block in blocks]
     ranges += [match.span() for match in _NOT_SPEECH.finditer(text)]
-    labels = list(_LABEL.finditer("\n" + text))
-    uses = Counter(label[1] for label in labels)
-    if max(uses.values(), default=0) > 1:  # people take turns
-        ranges += [(label.start(1) - 1, label.end(1) - 1) for label in labels]
+    labels = [
+        (found["name"], line.start(1), line.start(1) + found.end())
+        for line in _LINE_WITH_COLON.finditer(text)
+        if (found := marks.label(line[1]))
+    ]
+    if max(Counter(name for name, _, _ in labels).values(), default=0) > 1:  # people take turns
+        ranges += [(start, end) for _, start, end in labels]
     marked = np.zeros(len(words), dtype=bool)
     for first, end in np.searchsorted(words.start_chars, ranges):
         marked[first:end] = True

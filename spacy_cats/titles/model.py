@@ -15,13 +15,12 @@ from ..pipeline import folders, storage
 from ..pipeline.shipped import shipped_folder
 from ..text.words import Words
 from .evidence import gather
-from .forms import PLURAL, USABLE, off_limits, read_forms
-from .networks import NAME, TitleNetworks
+from .forms import USABLE, off_limits, read_forms
+from .networks import TitleNetworks
 from .phrases import Text, find_phrases, tag
 
-_PROPOSED = 12  # phrases for each section
+_PROPOSED = 24  # phrases for each section
 _BATCH = 40_000  # words ranked at once
-_BARE = 0.8  # scales the score of a lone common word in the singular
 
 
 class Proposal(NamedTuple):
@@ -54,7 +53,7 @@ class TitleModel:
             with torch.inference_mode(), one_core():
                 _, *odds = self.networks.ranker(evidence, self.networks.vectors)
                 scores, stock = (each.sigmoid().numpy() for each in odds)
-            scores = scores * _fitness(text, phrases)
+            scores = scores * text.soundness[phrases]
             owners = evidence.phrase_sections.numpy()
             order = np.argsort(owners - scores.astype(float), kind="stable")
             ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
@@ -80,14 +79,6 @@ class TitleModel:
             networks = TitleNetworks(manifest["n_words"], len(manifest["stock"]))
         storage.restore(_as_layer(networks), manifest, files[folders.WEIGHTS], str(folder))
         return cls(networks, manifest["stock"])
-
-
-def _fitness(text: Text, phrases: np.ndarray) -> np.ndarray:
-    """Shared words do not show that "Block" is a poor title beside "Blocks" or "Block size"."""
-    firsts = text.firsts[phrases]
-    is_bare = (text.ends[phrases] == firsts + 1) & (text.flags[firsts] & PLURAL == 0)
-    is_bare &= (text.tags[firsts, NAME] < 0.5) & (text.ids[firsts] > 0)
-    return text.soundness[phrases] * np.where(is_bare, _BARE, 1)
 
 
 def _as_layer(networks: TitleNetworks) -> Model:

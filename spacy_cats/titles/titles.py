@@ -1,5 +1,6 @@
 """Titles for any parts of a Doc."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from .. import groups
 from ..errors import CatsError
 from ..text.headings import headings
 from ..text.words import Words
+from .forms import LINKS, stem
 from .keywords import Keywords
 from .model import english
 from .wording import Phrases
@@ -44,15 +46,14 @@ class Titles:
             if titler and (title := _ask(titler, spans[i])) is not None:
                 found[i] = title
                 del todo[i]
-        if todo and self._phrases:
-            self._phrases.prepare(list(todo.values()))
+        order = list(todo)
+        if todo and (phrases := self._phrases):
+            phrases.prepare(list(todo.values()))
+            order.sort(key=lambda i: -phrases.confidence(*todo[i]))  # the surest has first pick
         taken = {_gist(title) for title in [*self._stated.values(), *found]}
-        for i, (start, end) in todo.items():
-            for title in filter(None, self._options(start, end)):
-                if _gist(title) not in taken:
-                    found[i] = _capitalised(title)
-                    break
-                found[i] = found[i] or _capitalised(title)
+        for i in order:
+            neighbours = [_gist(title) for title in found[max(i - 1, 0) : i + 2] if title]
+            found[i] = _freshest(self._options(*todo[i]), taken, neighbours)
             taken.add(_gist(found[i]))
         return found
 
@@ -78,7 +79,21 @@ class Titles:
 
 
 def _gist(title: str) -> frozenset[str]:
-    return frozenset(word.strip(",").removesuffix("s") for word in title.lower().split())
+    return frozenset(stem(word) for word in re.findall(r"\w+", title.lower()) if word not in LINKS)
+
+
+def _freshest(
+    options: Iterator[str], taken: set[frozenset[str]], neighbours: list[frozenset[str]]
+) -> str:
+    """The first that is new, and shares under half of its words and a neighbour's."""
+    first = new = ""
+    for title in filter(None, options):
+        first, gist = first or title, _gist(title)
+        if gist not in taken:
+            if all(2 * len(gist & other) < len(gist | other) for other in neighbours):
+                return _capitalised(title)
+            new = new or title
+    return _capitalised(new or first) if first else ""
 
 
 def _capitalised(title: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...files.reading import LINE_END
+from ...text.marks import is_name
 from .cues import Cue, seconds
-from .speakers import is_name
 from .timeline import from_first
 
 _CLOCK = r"\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{1,9})?(?: ?[AP]M\b)?"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ...text.marks import is_name, label
 from .cues import Cue, lines_of
 
 _LABEL = re.compile(
@@ -31,8 +32,8 @@ def turns(cues: Sequence[Cue]) -> Iterator[list[Cue]]:
             speaker = opener = cue.speaker
         said = []
         for line in lines_of(cue):
-            if (label := _LABEL.match(line)) and label[1] in names:
-                speaker, line = label[1].strip(), line[label.end() :]
+            if (found := _label(line)) and found["name"] in names:
+                speaker, line = found["name"].strip(), line[found.end() :]
             said.append((speaker, line))
         yield [
             cue._replace(text=" ".join(line for _, line in lines).strip(), speaker=name)
@@ -40,10 +41,16 @@ def turns(cues: Sequence[Cue]) -> Iterator[list[Cue]]:
         ]
 
 
+def _label(line: str) -> re.Match[str] | None:
+    """In "[Editor: he means May]" the colon is part of a remark."""
+    found = label(line)
+    return found if found and found[0].count("[") == found[0].count("]") else None
+
+
 def _mostly_labelled(cues: Sequence[Cue]) -> bool:
     """As where only the turns that start on a full minute have a time after their name."""
-    labels = (_LABEL.match(line) for cue in cues for line in lines_of(cue)[1:])
-    return sum(bool(label and is_name(label[1])) for label in labels) > len(cues) / 2
+    labels = (_label(line) for cue in cues for line in lines_of(cue)[1:])
+    return sum(bool(each and is_name(each["name"])) for each in labels) > len(cues) / 2
 
 
 def _named_by_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
@@ -72,18 +79,17 @@ def _named_by_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
 def _names(cues: Sequence[Cue]) -> set[str]:
     """The labels that are speakers, and not words before a colon, judged by the whole file."""
     texts = [lines for cue in cues if (lines := lines_of(cue))]
-    found = (_LABEL.match(line) for lines in texts for line in lines)
-    counts = Counter(label[1] for label in found if label and not _NOT_NAMES.fullmatch(label[1]))
+    found = (_label(line) for lines in texts for line in lines)
+    counts = Counter(
+        each["name"] for each in found if each and not _NOT_NAMES.fullmatch(each["name"])
+    )
     likely = {label for label in counts if is_name(label)}
     if counts.total() > 0.7 * len(texts):  # as from Zoom, where a name can be any user name
         return likely | {label for label in counts if counts[label] > 1 or " " not in label}
-    opening = _LABEL.match(texts[0][0]) if texts else None
-    introduced = opening and opening[1] in likely and (" " in opening[1] or len(likely) > 1)
+    opening = _label(texts[0][0]) if texts else None
+    introduced = (
+        opening and opening["name"] in likely and (" " in opening["name"] or len(likely) > 1)
+    )
     if introduced or sum(counts[label] > 1 for label in likely) > 1:
         return likely
     return {label for label in likely if counts[label] > 1 and label.isupper()}
-
-
-def is_name(label: str) -> bool:
-    words = label.partition("(")[0].split()
-    return 0 < len(words) <= 5 and all(not w[0].islower() or w in _PARTICLES for w in words)
