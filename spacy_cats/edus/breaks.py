@@ -56,7 +56,8 @@ def line_breaks(words: Words) -> np.ndarray:
     # Lines in lower case may be posts or a list, unless a stop ends what a capital began.
     lower = unfinished & (opening & LOWER > 0)
     run = np.cumsum(~lower)
-    capitals = np.logical_or.reduceat(kinds & UPPER > 0, np.append(0, firsts[~lower]))
+    capitals = np.logical_or.reduceat(kinds & UPPER > 0, np.append(0, firsts))
+    capitals = capitals[np.append(True, ~lower)]  # in the first line of each run
     sentence = lower & capitals[run] & (np.bincount(run, lower & stopped) > 0)[run]
     breaks[firsts[unfinished & (sentence | (ending & FUNCTION > 0))]] = False
     return breaks

@@ -49,8 +49,10 @@ class PlainWords(Words):
             return super().start_tokens(starts)
         tokens = self.tokens.copy()
         blocks = [block.start for block in self.doc.spans.get(groups.STRUCTURE, ())]
-        # Each kind of place outranks those before it.
-        for places in (whole.tokens[whole.spaced], whole.tokens[whole.line_ends > 0], blocks):
+        lines, fences = whole.line_ends > 0, np.zeros(len(whole) + 1, dtype=bool)
+        fences[whole.start_chars.searchsorted([start for start, _ in self.wholes])] = True
+        openers = [whole.tokens[mask] for mask in (whole.spaced, lines, lines & fences[:-1])]
+        for places in (*openers, blocks):  # each kind outranks those before it
             last = np.full(len(self) + 1, -1)
             np.maximum.at(last, self.index(places), places)
             tokens = np.where(last[:-1] < 0, tokens, last[:-1])
