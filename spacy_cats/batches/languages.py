@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import regex
 import spacy
@@ -19,6 +20,17 @@ _SPACY_NAMES = {"no": "nb", "ku": "kmr", "bs": "hr"}
 _BY_RULES = {"nlp": {"tokenizer": {"@tokenizers": "spacy.Tokenizer.v1"}}}
 _JAPANESE_WORD = regex.compile(r"\p{Han}+|[\p{Katakana}ー]+|\p{Hiragana}+|[、。！？「」『』（）・]")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")  # mostly endings and particles
+
+
+class Document(NamedTuple):
+    """What has been read, and waits for its language."""
+
+    text: str
+    to_doc: Callable[[Language], Doc]
+
+
+def as_document(parsed: Parsed) -> Document:
+    return Document(text_of(parsed), partial(to_doc, parsed))
 
 
 def blank(lang: str) -> Language | None:
@@ -75,7 +87,7 @@ class Pipelines:
         return found
 
     def run(
-        self, documents: Mapping[int, Parsed], finish: Callable[[int, Doc, str], T]
+        self, documents: Mapping[int, Document], finish: Callable[[int, Doc, str], T]
     ) -> tuple[dict[int, T], dict[int, Exception]]:
         """What `finish` makes of each document's number, Doc and language, and what went wrong.
 
@@ -84,16 +96,16 @@ class Pipelines:
         results: dict[int, T] = {}
         errors: dict[int, Exception] = {}
         batches = defaultdict(list)
-        for i, parsed in documents.items():
+        for i, document in documents.items():
             try:
-                batches[self.choose(text_of(parsed))].append(i)
+                batches[self.choose(document.text)].append(i)
             except CatsError as error:
                 errors[i] = error
         waiting = list(batches.items())
         for (lang, nlp), batch in waiting:
             with nlp.memory_zone():
                 try:
-                    docs = nlp.pipe(to_doc(documents[i], nlp) for i in batch)
+                    docs = nlp.pipe(documents[i].to_doc(nlp) for i in batch)
                     for i, doc in zip(batch, docs, strict=True):
                         results[i] = finish(i, doc, lang)
                 except Exception as error:  # whatever one sets off, the others get their results

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import IO, Any, NamedTuple
@@ -116,11 +117,12 @@ def results_of(
     found: dict[str, Any] = {}
     if groups.SEGMENTS in doc.spans:
         sentences = groups.scored_sentences(doc)
-        scores = dict(zip((s.start for s in sentences), sentences.attrs["scores"], strict=True))
+        # A chapter starts at a cue, which may lie inside a sentence.
+        starts, scores = [each.start for each in sentences], sentences.attrs["scores"]
         segments = list(doc.spans[groups.SEGMENTS])
         found[groups.SEGMENTS] = [
             _place(span, span.text_with_ws)
-            | {"score": round(scores[span.start], 4), "title": title}
+            | {"score": round(scores[bisect_right(starts, span.start) - 1], 4), "title": title}
             for span, title in zip(segments, Titles(doc).of(segments, titler), strict=True)
         ]
     if groups.EDUS in doc.spans:

@@ -65,6 +65,9 @@ def segment(
     min_duration: Annotated[
         float | None, typer.Option(min=0, help="Of a chapter, in seconds.")
     ] = None,
+    max_duration: Annotated[
+        float | None, typer.Option(min=0, help="Of a chapter, in seconds.")
+    ] = None,
     input_format: Annotated[
         InputFormat | None, typer.Option(help="Default: by the file's name.")
     ] = None,
@@ -120,6 +123,7 @@ def segment(
         min_size=min_size,
         context=context,
         min_duration=min_duration,
+        max_duration=max_duration,
         titler=titler,
         titler_url=titler_url,
     )

@@ -1,9 +1,10 @@
-"""Refuses options of `segment` that would have no effect, before any model loads."""
+"""Refuses options of `segment` that clash or would have no effect, before any model loads."""
 
 from .. import groups
 from ..chunks.chunks import check_limits
 from ..errors import CatsError
-from .segment_formats import CHAPTERS, CHUNKS, FORMATS, TITLES, TREE, server_titler
+from ..topics.cuts import CutSettings
+from .segment_formats import CHUNKS, FORMATS, TITLES, TREE, server_titler
 from .segment_settings import Settings
 
 
@@ -14,6 +15,7 @@ def check_settings(s: Settings) -> None:
         raise CatsError(
             "--overlap, --min-size, --tokenizer and --context are for chunks. Add --max-size."
         )
+    CutSettings(**s.cuts)
     if bool(s.titler) != bool(s.titler_url):
         raise CatsError(
             "Give both the titler's model and its server's address, as in "
@@ -21,7 +23,6 @@ def check_settings(s: Settings) -> None:
         )
     for option, given, shown in (
         ("--max-size", s.max_size, CHUNKS),
-        ("--min-duration", s.min_duration is not None, CHAPTERS),
         ("--relations", groups.RELATIONS in s.tasks, TREE),
         ("--titler", s.titler, TITLES),
     ):

@@ -4,7 +4,6 @@ import json
 import warnings
 from collections.abc import Callable
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
@@ -28,7 +27,8 @@ from .segment_inputs import Job
 from .segment_settings import Settings
 from .segment_text import as_text, for_terminal
 
-CHUNKS, CHAPTERS, TITLES, TREE = "chunks", "chapters", "titles", "tree"
+SEGMENTS, CHUNKS, CHAPTERS, TITLES, TREE = "segments", "chunks", "chapters", "titles", "tree"
+_PARSED = (groups.EDUS, groups.RELATIONS)
 
 
 class Done(NamedTuple):
@@ -94,7 +94,7 @@ def _markdown(done: Done) -> str:
 
 
 def _html(done: Done) -> str:
-    return render(done.doc, title=layout.title(done.doc) or Path(done.job.title).name)
+    return render(done.doc, title=layout.title(done.doc) or done.job.label, titler=done.titler)
 
 
 def _docbin(done: Done) -> bytes:
@@ -103,14 +103,11 @@ def _docbin(done: Done) -> bytes:
 
 
 def _chapters(done: Done) -> str:
-    s = done.settings
-    return WRITERS[s.format](
-        chapters(done.doc, n=s.n_segments, min_duration=s.min_duration, titler=done.titler)
-    )
+    return WRITERS[done.settings.format](chapters(done.doc, titler=done.titler))
 
 
 def _youtube(done: Done) -> str:
-    found, why = youtube_chapters(done.doc, done.settings.n_segments, done.settings.min_duration)
+    found, why = youtube_chapters(done.doc, titler=done.titler)
     if why:
         warnings.warn(why, stacklevel=1)
     return for_terminal(WRITERS["youtube"](found))
@@ -135,25 +132,21 @@ def _in_an_object(name: str, result: str) -> str:
 
 # Of two with one suffix, the first is the one that the suffix chooses.
 FORMATS = {
-    "text": Format(".txt", _text, _as_it_is, shows=(CHUNKS, TREE, TITLES)),
-    "jsonl": Format(".jsonl", _jsonl, _as_it_is, shows=(CHUNKS, TREE, TITLES)),
+    "text": Format(".txt", _text, _as_it_is, shows=(SEGMENTS, CHUNKS, TREE, TITLES)),
+    "jsonl": Format(".jsonl", _jsonl, _as_it_is, shows=(SEGMENTS, CHUNKS, TREE, TITLES)),
     "markdown": Format(".md", _markdown, _under_code, shows=(TITLES,)),
     "outline": Format(".md", _outline, _under_code, shows=(TITLES,)),
     "html": Format(".html", _html, shows=(TREE, TITLES)),
-    "spacy": Format(".spacy", _docbin, _as_it_is, shows=(TREE,)),
+    "spacy": Format(".spacy", _docbin, _as_it_is, shows=(SEGMENTS, TREE)),
     "edus": Format(".edus", lambda done: as_lines(done.doc), _under_a_rule, (groups.EDUS,)),
     "rs3": Format(".rs3", lambda done: as_rs3(done.doc), None, (groups.EDUS,), (TREE,)),
-    "rsd": Format(
-        ".rsd",
-        lambda done: as_rsd(done.doc),
-        _under_a_rule,
-        (groups.EDUS, groups.RELATIONS),
-        (TREE,),
-    ),
+    "rsd": Format(".rsd", lambda done: as_rsd(done.doc), _under_a_rule, _PARSED, (TREE,)),
     "youtube": Format(".txt", _youtube, _under_a_rule, shows=(CHAPTERS, TITLES)),
     "vtt": Format(".vtt", _chapters, shows=(CHAPTERS, TITLES)),
     "json": Format(".json", _chapters, _in_an_object, shows=(CHAPTERS, TITLES)),
+    "podcast": Format(".json", _chapters, shows=(CHAPTERS, TITLES)),
+    "ffmetadata": Format(".ffmetadata", _chapters, shows=(CHAPTERS, TITLES)),
 }
-BY_SUFFIX = {".htm": "html", ".ndjson": "jsonl", ".markdown": "markdown"} | {
+BY_SUFFIX = {".ffmeta": "ffmetadata", ".htm": "html", ".ndjson": "jsonl"} | {
     format.suffix: name for name, format in reversed(FORMATS.items())
 }

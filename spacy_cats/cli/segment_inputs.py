@@ -1,20 +1,23 @@
 """Streams what `segment` was given, as small jobs that any process can read."""
 
+import io
 import os
 import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from smart_open.compression import compression_wrapper
 
-from ..batches.records import SUFFIXES, read_records
+from ..batches.records import SUFFIXES, Record, read_records
 from ..errors import CatsError
 from ..files.folders import walk
 from ..files.reading import format_suffix, read_limited
 from ..files.writing import is_stream
+from ..readers.downloads import is_download, text_of
 from ..readers.source import MAX_FILE_BYTES
 from .options import report
 
@@ -31,14 +34,15 @@ _MAX_NAMED = 10
 @dataclass
 class Job:
     name: str  # for messages: a file's path, with the line for a record
-    content: Path | bytes | str | None = None  # a file, its bytes, or a record's text
+    # A file, its bytes, a record's text, or a download from the viewer.
+    content: Path | bytes | str | dict[str, Any] | None = None
     fields: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
     size: int = 0
 
     @property
     def is_record(self) -> bool:
-        return isinstance(self.content, str)
+        return isinstance(self.content, str | dict)
 
     @property
     def id(self) -> str:
@@ -50,6 +54,12 @@ class Job:
     def title(self) -> str:
         """What its result stands under."""
         return f"{self.name}, id {self.id}" if self.id else self.name
+
+    @property
+    def label(self) -> str:
+        """What its page is called, if the text states no title."""
+        found = self.fields.get("title")
+        return found if found and isinstance(found, str) else self.id or Path(self.name).name
 
     @property
     def stem(self) -> str:
@@ -120,14 +130,26 @@ def _jobs_of(
         with sys.stdin.buffer if piped else path.open("rb") as raw:
             stream = compression_wrapper(raw, "rb", filename=path.name)
             for record in read_records(stream, name, text_field or "text", encoding):
-                yield Job(*record, size=len(record.text or ""))
+                yield _job_of(record)
         if record is None:
             report(f"Warning: {name} has no records.")
     elif piped:
         data = read_limited(sys.stdin.buffer, name, MAX_FILE_BYTES)
-        yield Job(name, data, {"source": name}, size=len(data))
+        records = read_records(io.BytesIO(data), name, "text")  # type: ignore[arg-type]
+        first = next(records) if not format and data.startswith(b'{"') else None  # type: ignore[arg-type]
+        if first and is_download(first.fields):
+            yield from map(_job_of, chain([first], records))
+        else:
+            yield Job(name, data, {"source": name}, size=len(data))
     else:
         yield Job(name, path, {"source": name}, size=path.stat().st_size)
+
+
+def _job_of(record: Record) -> Job:
+    if not (record.error and is_download(record.fields)):
+        return Job(*record, size=len(record.text or ""))
+    fields = {key: v for key, v in record.fields.items() if key not in ("sections", "source")}
+    return Job(record.name, record.fields, fields, size=len(text_of(record.fields)))
 
 
 def _files(folder: Path, output: Path | None) -> tuple[list[Path], list[str]]:

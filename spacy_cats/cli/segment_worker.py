@@ -5,24 +5,25 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
-from .. import groups
-from ..batches.languages import Pipelines, blank
+from ..batches.languages import Document, as_document
 from ..errors import CatsError
 from ..files.reading import format_suffix
+from ..readers.downloads import read_download, text_of
 from ..readers.formats import SUFFIXES
-from ..readers.read import Parsed, parse
+from ..readers.read import parse
+from ..text.corrections import corrections
 from ..text.english import NOT_ENGLISH, foreign_docs
-from .options import report
-from .pipelines import add_missing, is_shipped, load_pipeline, own_pipes
+from ..text.times import cue_times
 from .segment_formats import CHAPTERS, FORMATS, Done, measure
 from .segment_inputs import Job
+from .segment_pipelines import detects, pipelines_for
 from .segment_settings import Settings
 
 
@@ -57,38 +58,7 @@ class Worker:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.format = settings, FORMATS[settings.format]
         measure(settings.tokenizer)
-        self.detects = settings.lang is None and is_shipped(settings.model)
-        self.pipelines = Pipelines(self._fill if self.detects else self._fill(self._load()))
-        self.pipelines.choose("")  # so that a missing model stops the run, not each file
-
-    def _load(self) -> Language:
-        model, lang = self.settings.model, self.settings.lang
-        if lang and is_shipped(model):
-            if (nlp := blank(lang)) is None:
-                raise CatsError(f"spaCy has no language {lang!r}. Leave --lang out, or try xx.")
-            return nlp
-        nlp = load_pipeline(model)
-        if lang and lang != nlp.lang:
-            report(f"Warning: {model} keeps its own language, {nlp.lang}, whatever --lang says.")
-        return nlp
-
-    def _fill(self, nlp: Language) -> Language:
-        """Leaves one pipe of ours at work for each task, with the user's settings."""
-        s = self.settings
-        add_missing(nlp, s.model, s.tasks)
-        for name, pipe in own_pipes(nlp).items():
-            if pipe.task not in s.tasks or name != next(iter(own_pipes(nlp, pipe.task))):
-                nlp.disable_pipe(name)
-            pipe.spans_key = pipe.task
-        (topics,) = own_pipes(nlp, groups.SEGMENTS).values()
-        if s.threshold is not None:
-            topics.chosen_threshold = s.threshold
-            topics.cuts = replace(topics.cuts, n_segments=None)
-        keys = ("n_segments", "min_sentences", "max_sentences", "level")
-        chosen = {key: getattr(s, key) for key in keys if getattr(s, key) is not None}
-        topics.cuts = replace(topics.cuts, **chosen)
-        nlp("Load the models.")
-        return nlp
+        self.pipelines = pipelines_for(settings)
 
     def run(self, jobs: list[Job]) -> list[Result]:
         results, documents = [Result(job, error=job.error) for job in jobs], {}
@@ -107,8 +77,10 @@ class Worker:
             results[i].fail(failure)
         return results
 
-    def _parse(self, job: Job) -> Parsed:
+    def _parse(self, job: Job) -> Document:
         source: Any = job.content
+        if isinstance(source, dict):
+            return Document(text_of(source), partial(read_download, source, name=job.name))
         format = None if self.settings.input_format == "jsonl" else self.settings.input_format
         plain = job.is_record or SUFFIXES.get(format_suffix(job.name), "text") == "text"
         if format is None and plain and CHAPTERS in self.format.shows:
@@ -119,13 +91,22 @@ class Worker:
             source = io.BytesIO(source)
         if not isinstance(source, Path):
             source.name = job.name
-        return parse(source, format=format, encoding=self.settings.encoding)
+        return as_document(parse(source, format=format, encoding=self.settings.encoding))
 
     def _write(self, result: Result, doc: Doc, lang: str, foreign: bool) -> None:
-        name = result.job.name
         with result.taking_warnings():
             result.data = self.format.write(Done(doc, lang, result.job, self.settings))
-        if not result.job.is_record and all(token.is_space for token in doc):
-            result.warnings.append(f"{name} has no text.")  # among records, that is usual
-        if foreign and not (self.detects and lang == "en"):
-            result.warnings.append(f"{name} {NOT_ENGLISH} Leave out --lang and --model.")
+        result.warnings += (
+            f"{result.job.name} {x}" for x in self._remarks(result.job, doc, foreign)
+        )
+
+    def _remarks(self, job: Job, doc: Doc, foreign: bool) -> Iterator[str]:
+        s = self.settings
+        if not job.is_record and all(token.is_space for token in doc):
+            yield "has no text."  # among records, that is usual
+        if foreign and not (detects(s) and doc.lang_ == "en"):
+            yield f"{NOT_ENGLISH} Leave out --lang and --model."
+        if corrections(doc) and (s.cuts.keys() - {"level"} or s.threshold is not None):
+            yield "keeps its corrected cuts, whatever the options ask for."
+        elif (s.min_duration or s.max_duration) and cue_times(doc) is None:
+            yield "has no times, so --min-duration and --max-duration do nothing to it."

@@ -16,6 +16,7 @@ from smart_open.compression import compression_wrapper
 from spacy.language import Language
 
 from .. import groups
+from ..batches.languages import as_document
 from ..batches.records import (
     LANG,
     SUFFIXES,
@@ -148,7 +149,7 @@ class _Worker:
         for i, record in enumerate(records):
             try:
                 if not record.error:
-                    texts[i] = parse(io.StringIO(record.text), format="text")
+                    texts[i] = as_document(parse(io.StringIO(record.text), format="text"))
             except CatsError as error:
                 errors[i] = f"{record.name}: {error}"
         found, failed = self.pipelines.run(

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from spacy_cats.batches.languages import Pipelines, blank
+from spacy_cats.batches.languages import Pipelines, as_document, blank
 from spacy_cats.errors import CatsError
 
 GERMAN = "Die Fähre legt am Mittag ab und wartet auf niemanden."
@@ -46,7 +46,7 @@ def test_a_failure_costs_only_its_own_document():
         if nlp.lang != "en":
             raise CatsError("No model.")
 
-    documents = dict(enumerate(["One", GERMAN, "", RUSSIAN, "Two"]))
+    documents = dict(enumerate(map(as_document, ["One", GERMAN, "", RUSSIAN, "Two"])))
     results, errors = Pipelines(fill).run(documents, lambda i, doc, lang: doc[0].text)
     assert results == {0: "One", 4: "Two"} and asked == ["en", "xx"]
     assert {i: type(e) for i, e in errors.items()} == {1: CatsError, 2: IndexError, 3: CatsError}
