@@ -19,6 +19,7 @@ from spacy.tokens import Doc, DocBin
 import spacy_cats
 from spacy_cats.errors import CatsError
 from spacy_cats.pipeline import shipped
+from spacy_cats.topics.segments import Cutter
 
 SAVED = Path(__file__).parent / "saved"
 BLOCKS = SAVED / "blocks-1"
@@ -110,3 +111,17 @@ def test_a_retired_model_names_its_successor(root):
     pipe = spacy.load(BLOCKS / "from-en-v1").get_pipe("text_segmenter")
     with pytest.raises(CatsError, match="learns no more"):
         pipe.model.learner()
+
+
+def test_a_saved_pipe_keeps_its_main_sections_of_a_transcript(sample):
+    """They went by the scores alone, also after saving again. A new pipe searches for chapters."""
+    cues = [{"text": text, "start": 30 * i} for i, text in enumerate(sample.split(". ") * 9)]
+    nlp, found = spacy.blank("en"), []
+    pipe = nlp.add_pipe("text_segmenter", config={"level": 1})
+    for load in (lambda: pipe, lambda: pipe.from_disk(SAVED / "document-model")):
+        load().from_bytes(pipe.to_bytes())
+        doc = nlp(spacy_cats.read(cues, nlp))
+        by_scores = Cutter(doc, search=False).starts()
+        assert by_scores != Cutter(doc).starts()
+        found.append([span.start for span in doc._.segments] == by_scores)
+    assert found == [False, True]

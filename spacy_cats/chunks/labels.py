@@ -6,6 +6,7 @@ from functools import cached_property
 import regex
 
 from ..text import layout
+from ..text.corrections import corrections
 from ..text.headings import title_in_text
 from ..titles.titles import Titler, Titles
 from .measures import Measure
@@ -22,15 +23,10 @@ class Labels:
         """`room` is the size that a context may have, or None for no contexts."""
         self._source, self._measure, self._room = source, measure, room
         self._titler = titler
-        self._run_starts = [start for start, _ in source.heading_runs]
         self._header_ends = [end for (_, end), _ in source.units.headers]
         self._contexts: dict[tuple[tuple[str, ...], str], str] = {}
         self._title = layout.title(source.doc)
-        path: list[str] = []
-        self._paths: list[tuple[str, ...]] = [()] * (len(self._run_starts) + 1)
-        for heading in source.headings:
-            path[heading.depth - 1 :] = [heading.title]
-            self._paths[bisect_right(self._run_starts, heading.span.start_char)] = tuple(path)
+        self._path_starts, self._paths = _paths(source)
         # A site shows the title in a page's front matter as its top heading.
         has_top = any(each.span.label_ == "H1" for each in source.headings)
         if self._title and not has_top and source.text.lstrip().startswith(("---", "+++")):
@@ -41,7 +37,7 @@ class Labels:
         return _NEXT_WORD.match(self._source.text, offset).end()
 
     def headings(self, offset: int) -> tuple[str, ...]:
-        return self._paths[bisect_right(self._run_starts, self._first_word(offset))]
+        return self._paths[bisect_right(self._path_starts, self._first_word(offset))]
 
     def context(self, offset: int) -> str:
         if self._room is None:
@@ -69,6 +65,24 @@ class Labels:
                 named = (row.strip() for row in rows if row.strip("-=+|: \t"))
                 return regex.sub(" +", " ", "\n".join(named))
         return ""
+
+
+def _paths(source: Source) -> tuple[list[int], list[tuple[str, ...]]]:
+    """Where the titles above the text change, and what they are before and after each change."""
+    if corrected := corrections(source.doc):
+        titles = [(source.doc[each.token].idx, each.level, each.title) for each in corrected]
+    else:  # a run of headings holds from its first on
+        runs = [start for start, _ in source.heading_runs]
+        titles = [
+            (runs[bisect_right(runs, span.start_char) - 1], depth, title)
+            for span, title, depth in source.headings
+        ]
+    path: list[str] = []
+    paths: dict[int, tuple[str, ...]] = {}
+    for start, depth, title in titles:
+        path[depth - 1 :] = [title]
+        paths[start] = tuple(filter(None, path))
+    return list(paths), [(), *paths.values()]
 
 
 def _shortened(names: tuple[str, ...], header: str, measure: Measure, room: float) -> str:

@@ -1,9 +1,10 @@
 """The `text_segmenter` pipe."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from spacy.language import Language
@@ -14,6 +15,7 @@ from thinc.api import Optimizer
 from .. import groups
 from ..errors import CatsError
 from ..groups import coherence_key, coherence_keys
+from ..pipeline import folders
 from ..pipeline.pipe import SpanPipe
 from ..text.sentences import BLANK_LINE, SentenceSource, find_sentences, gaps_before
 from ..text.words import Passages, Words
@@ -55,11 +57,22 @@ class TextSegmenter(SpanPipe):
             max_sentences=max_sentences,
             level=level,
         )
+        self._search = True  # for chapters. A pipe saved without this keeps its main sections
         self._queued: list[tuple[list[Text], dict[str, float]]] = []
 
     @property
     def keys(self) -> list[str]:
         return [self.spans_key, groups.sentences_key(self.spans_key)]
+
+    def files(self, **options: Any) -> dict[str, bytes]:
+        files = super().files(**options)
+        manifest = json.loads(files[folders.MANIFEST]) | {"search": self._search}
+        return folders.model_files(manifest, files[folders.WEIGHTS])
+
+    def _load(self, files: dict[str, bytes], source: str, *, to_train: bool = False) -> Self:
+        super()._load(files, source, to_train=to_train)
+        self._search = to_train or json.loads(files[folders.MANIFEST]).get("search", False)
+        return self
 
     def predict(self, docs: Iterable[Doc]) -> list[Scored]:
         self._ready()
@@ -103,6 +116,7 @@ class TextSegmenter(SpanPipe):
                 headings=final.headings.tolist(),
                 coherence=found.coherence,
                 spans_key=self.spans_key,
+                search=self._search,
             )
 
     def _teaches(self, example: Example) -> bool:

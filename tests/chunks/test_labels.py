@@ -7,6 +7,7 @@ from spacy.tokens import SpanGroup
 
 from spacy_cats import chunk, read
 from spacy_cats.text import layout
+from spacy_cats.text.corrections import Corrected, store_corrections
 from spacy_cats.titles.titles import Titles
 from spacy_cats.topics.cuts import CutSettings
 from spacy_cats.topics.segments import store_scores
@@ -90,3 +91,10 @@ def test_pages(blank):
 def test_a_titler_names_the_topics_in_the_context(topics, sample):
     chunks = chunk(topics(sample), 500, context=True, titler=lambda text: text.split()[1])
     assert [each.context for each in chunks] == [f"{each.text.split()[1]}\n" for each in chunks]
+
+
+def test_corrected_titles_are_the_chunks_headings(topics, sample):
+    doc = topics(sample)
+    sections = zip(doc._.segments, [1, 2, 1], ["Home", "Bread", "Sky"], strict=True)
+    store_corrections(doc, [Corrected(s.start, *rest, False, True) for s, *rest in sections])
+    assert [each.headings for each in chunk(doc, 500)] == [["Home"], ["Home", "Bread"], ["Sky"]]
