@@ -17,7 +17,9 @@ REGISTERED = {
         "JoinedSentences.v1": "topics.encoders.joined:build_joined_sentences",
         "MultilingualSentences.v1": "topics.encoders.multilingual:build_multilingual_sentences",
         "ToNy.v1": "edus.model:build_tony",
+        "ChartParser.v1": "trees.model:build_chart_parser",
         "FrozenWords.v1": "edus.frozen_encoder:build_frozen_words",
+        "TaggerStates.v1": "edus.shared_pass:build_tagger_states",
         "PieceVectors.v1": "edus.embeddings:build_piece_vectors",
         "RandomVectors.v1": "edus.embeddings:build_random_vectors",
         "SpacyVectors.v1": "ml.encoders.token_vectors:build_spacy_vectors",
@@ -25,6 +27,7 @@ REGISTERED = {
     "spacy_scorers": {
         "TopicScorer.v1": "training.scoring.topics:make_scorer",
         "EduScorer.v1": "training.scoring.edus:make_scorer",
+        "TreeScorer.v1": "training.scoring.trees:make_scorer",
     },
     "spacy_readers": {
         "Corpus.v1": "training.corpora.reader:make_corpus",
@@ -125,6 +128,7 @@ setup(
         "spacy_factories": [
             "text_segmenter = spacy_cats.registry:make_text_segmenter",
             "edu_segmenter = spacy_cats.registry:make_edu_segmenter",
+            "discourse_parser = spacy_cats.registry:make_discourse_parser",
         ],
         **{
             group: [f"spacy_cats.{name} = spacy_cats.{at}" for name, at in names.items()]

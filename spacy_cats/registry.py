@@ -1,4 +1,4 @@
-"""The two factories. Every spaCy process imports this file, so it imports no model.
+"""The factories. Every spaCy process imports this file, so it imports no model.
 
 All other registered names are entry points in setup.py, which load on first use.
 """
@@ -85,3 +85,33 @@ def make_edu_segmenter(
     from .edus.pipe import EduSegmenter
 
     return EduSegmenter(**settings)
+
+
+@Language.factory(
+    "discourse_parser",
+    requires=["doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "pretrained": "auto",
+        "model": None,
+        "overwrite": True,
+        "spans_key": "relations",
+        "edus_key": "edus",
+        "scorer": {"@scorers": "spacy_cats.TreeScorer.v1"},
+    },
+    default_score_weights={"relations_span_f": 0.0, "relations_full_f": 1.0},
+)
+def make_discourse_parser(
+    nlp: Language,
+    name: str,
+    pretrained: str,
+    model: Model | None,
+    overwrite: bool,
+    spans_key: str,
+    edus_key: str,
+    scorer: Callable | None,
+) -> Any:
+    settings = locals().copy()
+    from .trees.pipe import DiscourseParser
+
+    return DiscourseParser(**settings)

@@ -1,16 +1,17 @@
 """Tags a long text a block at a time, with the results of one pass and in bounded memory."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Any
 
 from thinc.api import Model
 
-from ..ml.encoders.frozen import is_frozen
+from ..ml.encoders.frozen import FrozenEncoder
 from ..ml.parts import find_part, is_ours
 from ..ml.torch_layer import run_module
-from ..ml.windows import Window, Windowing
+from ..ml.windows import Window
 from ..text.words import Passages
 from .frozen_encoder import Stretches, frozen_stretches
 from .model import lay_out, spellings
@@ -18,25 +19,41 @@ from .model import lay_out, spellings
 BLOCK_WORDS = 30_000  # few enough that two pipes still share a frozen encoder's pass
 
 
-def predict_in_blocks(model: Model, texts: list[Passages]) -> Iterator[Any]:
-    """The rows of `model.predict(texts)`, in order. A block is a run of whole windows."""
-    is_short = sum(len(words) for words, _ in texts) <= BLOCK_WORDS
-    if is_short or not find_part(model, Windowing):
-        yield model.predict(texts)
-        return
-    orths, windows = lay_out(model, texts)
-    vectors = _stretches(model.layers[0], texts)
-    for _, run in groupby(windows, key=lambda window: window.start // BLOCK_WORDS):
-        block = list(run)
-        start, end = block[0].start, block[-1].end
-        moved = [Window(*(bound - start for bound in window)) for window in block]
-        inputs = vectors(start, end), *spellings(orths[start:end], texts[0].words.strings), moved
-        yield run_module(model, *inputs, is_train=False)[0][0]
+@dataclass(frozen=True)
+class InStretches:
+    """A layer's own way to give a part of its vectors."""
+
+    prepare: Callable[[Model, list[Passages]], Stretches]
 
 
-def _stretches(encoder: Model, texts: list[Passages]) -> Stretches:
-    if is_frozen(encoder):
+class Blocks:
+    """A ToNy model's pass over some texts. A block is a run of whole windows."""
+
+    def __init__(self, model: Model, texts: list[Passages]) -> None:
+        self.model, self.strings = model, texts[0].words.strings
+        self.orths, windows = lay_out(model, texts)
+        self.vectors = stretches(model.layers[0], texts)
+        runs = groupby(windows, key=lambda window: window.start // BLOCK_WORDS)
+        self.windows = [list(run) for _, run in runs]
+        self.firsts = [run[0].keep_start for run in self.windows]
+
+    def __len__(self) -> int:
+        return len(self.windows)
+
+    def states(self, i: int) -> Any:
+        """The BiLSTM's states for the words from `firsts[i]` to the next block."""
+        start, end = self.windows[i][0].start, self.windows[i][-1].end
+        moved = [Window(*(bound - start for bound in window)) for window in self.windows[i]]
+        inputs = self.vectors(start, end), *spellings(self.orths[start:end], self.strings), moved
+        return run_module(self.model, *inputs, True, is_train=False)[0][0]
+
+
+def stretches(encoder: Model, texts: list[Passages]) -> Stretches:
+    """Gives the encoder's vectors a part at a time."""
+    if find_part(encoder, FrozenEncoder):
         return frozen_stretches(encoder, texts)
+    if own := find_part(encoder, InStretches):
+        return own.prepare(encoder, texts)
     if not all(map(is_ours, encoder.walk())):  # spaCy's layers read a Doc whole
         whole = encoder.predict(texts)
         return lambda start, end: whole[start:end]
@@ -45,6 +62,8 @@ def _stretches(encoder: Model, texts: list[Passages]) -> Stretches:
     firsts = list(accumulate((end - start for _, start, end in passages), initial=0))
 
     def look_up(start: int, end: int) -> Any:
+        if end - start == firsts[-1]:
+            return encoder.predict(texts)
         parts = []
         for i in range(bisect_right(firsts, start) - 1, bisect_left(firsts, end)):
             (words, low, high), shift = passages[i], passages[i][1] - firsts[i]

@@ -65,7 +65,7 @@ def build_tony(
     return Model(
         "spacy_cats.tony",
         _forward,
-        init=_init,
+        init=init_on_encoder,
         layers=[encoder],
         refs={"tok2vec": tok2vec},
         shims=[TorchShim(tagger)],
@@ -73,7 +73,8 @@ def build_tony(
     )
 
 
-def _init(model: Model, X: list[Passages], Y: None = None) -> None:
+def init_on_encoder(model: Model, X: list[Passages], Y: None = None, *, prefix: str = "") -> None:
+    """`prefix` leads the names under which the module keeps its input's mean and deviation."""
     (encoder,) = model.layers
     encoder.initialize(X=X)
     if is_frozen(encoder):  # a few of an encoder's dimensions dwarf the rest
@@ -81,7 +82,7 @@ def _init(model: Model, X: list[Passages], Y: None = None) -> None:
         vectors = xp2torch(encoder.predict(sample))
         if len(vectors) > 100:
             deviation, mean = torch.std_mean(vectors, dim=0)
-            state = {"mean": mean, "deviation": deviation + 1e-6}
+            state = {f"{prefix}mean": mean, f"{prefix}deviation": deviation + 1e-6}
             shim_of(model).module.load_state_dict(state, strict=False)
 
 

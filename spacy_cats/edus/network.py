@@ -1,5 +1,6 @@
 """ToNy's torch modules: word vectors and character filters, a BiLSTM, a softmax."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import torch
@@ -59,20 +60,32 @@ class Tagger(nn.Module):
         self.output = nn.Linear(2 * hidden_width, N_LABELS + hint_width)
 
     def forward(
-        self, vectors: Tensor, chars: Tensor, types: Tensor, windows: list[Window]
+        self,
+        vectors: Tensor,
+        chars: Tensor,
+        types: Tensor,
+        windows: list[Window],
+        as_states: bool = False,
     ) -> Tensor:
-        """Logits for outside, begin and inside, then any hints: (words, 3 + hint_width).
+        """Logits for outside, begin and inside, then any of a teacher's states, a row a word.
 
         vectors: (words, width). chars: (distinct words, characters). types: (words,),
         each word's row in `chars`. The kept parts of `windows` tile the words.
+        With `as_states` it stops before the last layer, and gives the BiLSTM's states.
         """
-        if self.training or not vectors.is_cpu:
-            return self._tag(vectors, chars, types, windows, n_cores=1)
-        n_cores = min(torch.get_num_threads(), -(-len(vectors) // _WORDS_A_CORE))
-        with one_core():
-            return self._tag(vectors, chars, types, windows, n_cores=n_cores)
+        on_cpu, n_cores = not self.training and vectors.is_cpu, 1
+        if on_cpu:
+            n_cores = min(torch.get_num_threads(), -(-len(vectors) // _WORDS_A_CORE))
+        with one_core() if on_cpu else nullcontext():
+            states = self._states(vectors, chars, types, windows, n_cores=n_cores)
+            return states if as_states else self.output(self.dropout(states))
 
-    def _tag(
+    def logits(self, states: Tensor) -> Tensor:
+        """The last layer alone, and only for the labels: (words, 3)."""
+        weight, bias = self.output.weight[:N_LABELS], self.output.bias[:N_LABELS]
+        return nn.functional.linear(states, weight, bias)
+
+    def _states(
         self, vectors: Tensor, chars: Tensor, types: Tensor, windows: list[Window], *, n_cores: int
     ) -> Tensor:
         read = partial(self._read, vectors, self.chars(chars) if self.chars else None, types)
@@ -80,13 +93,13 @@ class Tagger(nn.Module):
         if n_cores > 1:
             size = min(size, max(lengths) * -(-len(windows) // n_cores))
         batches = [[windows[i] for i in batch] for batch in batches_by_length(lengths, size)]
-        logits, places = map(torch.cat, zip(*side_by_side(read, batches, n_cores), strict=True))
-        return logits.index_select(0, places.argsort())
+        states, places = map(torch.cat, zip(*side_by_side(read, batches, n_cores), strict=True))
+        return states.index_select(0, places.argsort())
 
     def _read(
         self, vectors: Tensor, spelling: Tensor | None, types: Tensor, windows: list[Window]
     ) -> tuple[Tensor, Tensor]:
-        """The outputs for the words that these windows keep, and which words those are."""
+        """The states of the words that these windows keep, and which words those are."""
         start, end, keep_start, keep_end = types.new_tensor(windows).T[:, :, None]
         index = start + torch.arange(int((end - start).max()), device=vectors.device)
         rows = torch.minimum(index, end - 1).flatten()
@@ -96,7 +109,7 @@ class Tagger(nn.Module):
             x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)
         states = self.lstm(self.dropout(x).view(*index.shape, -1), (end - start)[:, 0])
         kept = ((index >= keep_start) & (index < keep_end)).flatten().nonzero()[:, 0]
-        return self.output(self.dropout(states.flatten(0, 1).index_select(0, kept))), rows[kept]
+        return states.flatten(0, 1).index_select(0, kept), rows[kept]
 
 
 class BagEmbedding(nn.Module):

@@ -9,7 +9,6 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import to_numpy
 
 from ..errors import CatsError
 from ..ml.parts import is_ours
@@ -17,10 +16,10 @@ from ..ml.threads import one_core
 from ..ml.torch_layer import loss_gradient
 from ..pipeline.pipe import SpanPipe
 from ..text.words import Passages, Words
-from .blocks import predict_in_blocks
 from .losses import HINT_STEP, tagging_loss
 from .network import N_LABELS
 from .schemes import SCHEMES
+from .shared_pass import expect_sharing, logits_in_blocks
 from .units import find_spans
 
 
@@ -34,6 +33,8 @@ class EduSegmenter(SpanPipe):
         super().__init__(nlp, name, **settings)
         self.use_sentences = use_sentences
         self.scheme = SCHEMES[self.task]
+        if not self.scheme.covers:
+            expect_sharing()
 
     def _passages(self, words: Words, sentences: np.ndarray | None) -> Passages:
         starts = np.arange(len(words)) == 0
@@ -51,10 +52,9 @@ class EduSegmenter(SpanPipe):
         texts = [self._passages(words, words.sentence_mask()) for words in map(Words, docs)]
         blocks = [np.zeros((0, self.scheme.n_labels), dtype=np.float32)]
         if filled := [passages for passages in texts if passages.ranges]:
-            for logits in predict_in_blocks(self.model, filled):
-                labelled = torch.from_numpy(to_numpy(logits)[:, : self.scheme.n_labels])
+            for logits in logits_in_blocks(self.model, filled):
                 with one_core():
-                    blocks.append(labelled.softmax(1).numpy())
+                    blocks.append(logits[:, : self.scheme.n_labels].softmax(1).numpy())
         probabilities = np.concatenate(blocks)
         parts = np.split(probabilities, np.cumsum([len(p.words) for p in texts], dtype=int))
         return list(map(Tagged, texts, parts))

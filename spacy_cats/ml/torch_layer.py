@@ -1,5 +1,6 @@
 """Wraps a torch module as a Thinc layer that is safe in threads and saves no pickle."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
@@ -11,6 +12,8 @@ from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 
 from .encoders.frozen import is_frozen
 from .threads import one_core
+
+_FINGERPRINT = "_cats_fingerprint"
 
 
 class TorchShim(PyTorchShim):
@@ -27,6 +30,17 @@ class TorchShim(PyTorchShim):
         self.module, self.rates, self.small = module, rates or {}, small
         self.bf16 = False  # mixed precision, in training only
         self.rate_scale = 1.0  # for all parameters
+        module.register_load_state_dict_post_hook(_forget_fingerprint)
+
+    @property
+    def fingerprint(self) -> bytes:
+        """A checksum of the weights, which is worked out anew only after they have changed."""
+        if _FINGERPRINT not in (known := vars(self.module)):
+            checksum = hashlib.sha256()
+            for tensor in self.module.state_dict().values():
+                checksum.update(tensor.cpu().contiguous().numpy().data)
+            known[_FINGERPRINT] = checksum.digest()
+        return known[_FINGERPRINT]
 
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, weights in self.module.named_parameters():
@@ -36,7 +50,12 @@ class TorchShim(PyTorchShim):
                 arrays: Any = torch2xp(weights.data), torch2xp(weights.grad)
                 updated, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
                 weights.data = xp2torch(updated, device=weights.device)
+                _forget_fingerprint(self.module)
             weights.grad = None
+
+
+def _forget_fingerprint(module: torch.nn.Module, *_: Any) -> None:
+    vars(module).pop(_FINGERPRINT, None)
 
 
 def _to_bytes(module: torch.nn.Module) -> bytes:

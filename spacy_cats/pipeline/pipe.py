@@ -1,4 +1,4 @@
-"""What the two pipes share: batching, and the frame of their training."""
+"""What the pipes share: batching, and the frame of their training."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -128,6 +128,10 @@ class SpanPipe(StoredPipe):
             read = _whole if made_up else self._sample  # spaCy's example has no sentences
             self.model.initialize(X=[p for p in map(read, sample) if p.ranges])
             self.origin = New(initialized=True)
+        self._prepare(sample)
+
+    def _prepare(self, sample: list[Example]) -> None:
+        """Takes from the first examples whatever else the model must know."""
 
     def speed_up(self, *, cache: Path | None, bf16: bool) -> None:
         for layer in self.model.walk():

@@ -14,8 +14,9 @@ from thinc.api import Model
 from ..errors import CatsError
 from ..ml.encoders.frozen import FrozenEncoder
 from ..ml.encoders.pieces import Pieces
-from ..ml.parts import find_part, is_ours
+from ..ml.parts import Labels, find_part, get_part, is_ours
 from ..ml.torch_layer import shim_of
+from .borrowing import Borrowed
 from .folders import WEIGHTS, checked_manifest, model_files, read_folder
 
 _MIN_INT8_SIZE = 2**15
@@ -44,20 +45,35 @@ def _compact(name: str, tensor: torch.Tensor) -> dict[str, torch.Tensor]:
 
 
 def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> dict[str, bytes]:
-    """The model's files by name."""
-    tensors, encoders = {}, {}
+    """The model's files by name. Compact ones leave out a part that is a shipped model."""
+    tensors, encoders, borrowed, labels = {}, {}, {}, {}
     for path, layer, own in _layers(model):
+        if compact and (part := find_part(layer, Borrowed)) and _is_shipped(part, layer.layers[0]):
+            borrowed[f"{path}.0"] = part.checksum()
+        if path.startswith(tuple(borrowed)):
+            continue
         if not own:
             tensors[path] = _blob(layer.to_bytes())
             continue
         if pieces := find_part(layer, Pieces):
             tensors[f"{path}:tokenizer"] = _blob(zlib.compress(pieces.to_json().encode()))
+        if known := find_part(layer, Labels):
+            labels[path] = known.names
         if frozen := find_part(layer, FrozenEncoder):
             encoders[path] = {"name": frozen.name, "fingerprint": frozen.fingerprint}
         for name, tensor in shim_of(layer).module.state_dict().items() if layer.shims else ():
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
-    return model_files(manifest | {"encoders": encoders}, safetensors.torch.save(tensors))
+    manifest = manifest | {"encoders": encoders}
+    manifest |= {key: part for key, part in (("borrowed", borrowed), ("labels", labels)) if part}
+    return model_files(manifest, safetensors.torch.save(tensors))
+
+
+def _is_shipped(part: Borrowed, model: Model) -> bool:
+    def fingerprints(model: Model) -> list[bytes]:
+        return [shim_of(layer).fingerprint for layer in model.walk() if layer.shims]
+
+    return fingerprints(model) == fingerprints(load(part.folder))
 
 
 def build(architecture: dict[str, Any]) -> Model:
@@ -65,11 +81,12 @@ def build(architecture: dict[str, Any]) -> Model:
         return registry.resolve({"model": architecture})["model"]
 
 
-def load(folder: Path) -> Model:
-    """The exported or shipped model in this folder."""
+def load(folder: Path, into: Model | None = None) -> Model:
+    """The exported or shipped model in this folder, with the architecture of `into` or its own."""
     files = read_folder(folder)
     manifest = checked_manifest(files, str(folder))
-    restore(model := build(manifest["architecture"]), manifest, files[WEIGHTS], str(folder))
+    model = into or build(manifest["architecture"])
+    restore(model, manifest, files[WEIGHTS], str(folder))
     return model
 
 
@@ -77,12 +94,17 @@ def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str)
     tensors = safetensors.torch.load(weights)
     try:
         for path, layer, own in _layers(model):
+            if checksum := manifest.get("borrowed", {}).get(f"{path}.0"):
+                lent = get_part(layer, Borrowed).tensors(checksum, source)
+                tensors |= {f"{path}.0{key}": tensor for key, tensor in lent.items()}
             if not own:
                 layer.from_bytes(tensors[path].numpy().tobytes())
                 continue
             if pieces := find_part(layer, Pieces):
                 packed = tensors[f"{path}:tokenizer"].numpy().tobytes()
                 pieces.set_json(zlib.decompress(packed).decode())
+            if known := find_part(layer, Labels):
+                known.names = list(manifest["labels"][path])
             if frozen := find_part(layer, FrozenEncoder):
                 frozen.fingerprint = manifest["encoders"][path]["fingerprint"]
             if layer.shims:

@@ -27,5 +27,5 @@ def test_blocks_give_the_results_of_one_pass(kind, use_sentences, encoder, sampl
     whole = np.concatenate([each.probabilities for each in pipe.predict(docs)])
     monkeypatch.setattr(blocks, "BLOCK_WORDS", 70)
     tagged = pipe.predict(docs)
-    assert len(list(blocks.predict_in_blocks(pipe.model, [tagged[0].passages]))) > 2
+    assert len(blocks.Blocks(pipe.model, [tagged[0].passages])) > 2
     assert np.concatenate([each.probabilities for each in tagged]) == pytest.approx(whole, abs=1e-5)

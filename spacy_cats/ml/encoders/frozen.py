@@ -21,8 +21,12 @@ _MAX_REMEMBERED_BYTES = 200_000_000
 _remembered: dict[str, dict[bytes, np.ndarray]] = {}
 
 
+class Frozen:
+    """Marks a layer that only passes on another network's states, and so takes no gradient."""
+
+
 @dataclass
-class FrozenEncoder:
+class FrozenEncoder(Frozen):
     """Holds only the encoder's name, so no optimizer or file ever sees its weights."""
 
     name: str
@@ -73,8 +77,7 @@ class FrozenEncoder:
 
 
 def is_frozen(layer: Model) -> bool:
-    """Whether the layer only passes on a frozen encoder's states, and so takes no gradient."""
-    return find_part(layer, FrozenEncoder) is not None
+    return find_part(layer, Frozen) is not None
 
 
 def _through_disk(
