@@ -38,6 +38,7 @@ def build_tony(
     margin: int = 20,
     hint_width: int = 0,
     lines: bool = False,
+    plain: bool = False,
 ) -> Model[list[Passages], Floats2d]:
     """Tags the words of the passages. `window` and `margin` count words.
 
@@ -46,6 +47,7 @@ def build_tony(
     a hidden layer of that size comes between the vectors and the BiLSTM. With a
     `hint_width`, it also learns to predict that many of a teacher's inner states.
     With `lines`, a line that is not merely wrapped ends a span, as a blank line always does.
+    With `plain`, it passes over markup, and no EDU is without a word.
     """
     check_sizes(char_width=char_width, hidden_width=hidden_width, depth=depth)
     check_sizes(char_filters=char_filters or None, projection_width=projection_width or None)
@@ -69,7 +71,7 @@ def build_tony(
         layers=[encoder],
         refs={"tok2vec": tok2vec},
         shims=[TorchShim(tagger)],
-        attrs={"windowing": Windowing(window, margin), "lines": lines},
+        attrs={"windowing": Windowing(window, margin), "lines": lines, "plain": plain},
     )
 
 

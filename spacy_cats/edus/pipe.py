@@ -18,6 +18,7 @@ from ..pipeline.pipe import SpanPipe
 from ..text.words import Passages, Words
 from .losses import HINT_STEP, tagging_loss
 from .network import N_LABELS
+from .plain_words import PlainWords
 from .schemes import SCHEMES
 from .shared_pass import expect_sharing, logits_in_blocks
 from .units import find_spans
@@ -49,7 +50,8 @@ class EduSegmenter(SpanPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Tagged]:
         self._ready()
-        texts = [self._passages(words, words.sentence_mask()) for words in map(Words, docs)]
+        read = PlainWords if self.model.attrs.get("plain") else Words
+        texts = [self._passages(words, words.sentence_mask()) for words in map(read, docs)]
         blocks = [np.zeros((0, self.scheme.n_labels), dtype=np.float32)]
         if filled := [passages for passages in texts if passages.ranges]:
             for logits in logits_in_blocks(self.model, filled):

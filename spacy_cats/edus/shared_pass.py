@@ -22,7 +22,7 @@ from ..ml.threads import one_core
 from ..ml.torch_layer import shim_of
 from ..ml.windows import Windowing
 from ..pipeline import storage
-from ..pipeline.borrowing import Borrowed
+from ..pipeline.shipped_parts import ShippedPart
 from ..text.words import Passages
 from .blocks import Blocks, InStretches
 from .frozen_encoder import Stretches
@@ -52,7 +52,7 @@ def build_tagger_states(tagger: Model, *, pretrained: str = "en") -> WordVectors
         init=_init,
         layers=[tagger],
         dims={"nO": width},
-        attrs={"borrowed": Borrowed("edus", pretrained), "stretches": InStretches(_stretches)},
+        attrs={"shipped": ShippedPart("edus", pretrained), "stretches": InStretches(_stretches)},
     )
 
 
@@ -110,4 +110,4 @@ def _forward(layer: Model, texts: list[Passages], is_train: bool) -> tuple[Any, 
 
 
 def _init(layer: Model, X: Any = None, Y: Any = None) -> None:
-    storage.load(get_part(layer, Borrowed).folder, into=layer.layers[0])
+    storage.load(get_part(layer, ShippedPart).folder, into=layer.layers[0])

@@ -16,8 +16,8 @@ from ..ml.encoders.frozen import FrozenEncoder
 from ..ml.encoders.pieces import Pieces
 from ..ml.parts import Labels, find_part, get_part, is_ours
 from ..ml.torch_layer import shim_of
-from .borrowing import Borrowed
 from .folders import WEIGHTS, checked_manifest, model_files, read_folder
+from .shipped_parts import ShippedPart
 
 _MIN_INT8_SIZE = 2**15
 
@@ -46,11 +46,15 @@ def _compact(name: str, tensor: torch.Tensor) -> dict[str, torch.Tensor]:
 
 def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> dict[str, bytes]:
     """The model's files by name. Compact ones leave out a part that is a shipped model."""
-    tensors, encoders, borrowed, labels = {}, {}, {}, {}
+    tensors, encoders, left_out, labels = {}, {}, {}, {}
     for path, layer, own in _layers(model):
-        if compact and (part := find_part(layer, Borrowed)) and _is_shipped(part, layer.layers[0]):
-            borrowed[f"{path}.0"] = part.checksum()
-        if path.startswith(tuple(borrowed)):
+        if (
+            compact
+            and (part := find_part(layer, ShippedPart))
+            and _is_shipped(part, layer.layers[0])
+        ):
+            left_out[f"{path}.0"] = part.checksum()
+        if path.startswith(tuple(left_out)):
             continue
         if not own:
             tensors[path] = _blob(layer.to_bytes())
@@ -65,11 +69,13 @@ def dump(model: Model, manifest: dict[str, Any], *, compact: bool = False) -> di
             key, tensor = f"{path}/{name}", tensor.cpu().contiguous()
             tensors |= _compact(key, tensor) if compact else {key: tensor}
     manifest = manifest | {"encoders": encoders}
-    manifest |= {key: part for key, part in (("borrowed", borrowed), ("labels", labels)) if part}
+    manifest |= {
+        key: part for key, part in (("shipped_parts", left_out), ("labels", labels)) if part
+    }
     return model_files(manifest, safetensors.torch.save(tensors))
 
 
-def _is_shipped(part: Borrowed, model: Model) -> bool:
+def _is_shipped(part: ShippedPart, model: Model) -> bool:
     def fingerprints(model: Model) -> list[bytes]:
         return [shim_of(layer).fingerprint for layer in model.walk() if layer.shims]
 
@@ -94,8 +100,8 @@ def restore(model: Model, manifest: dict[str, Any], weights: bytes, source: str)
     tensors = safetensors.torch.load(weights)
     try:
         for path, layer, own in _layers(model):
-            if checksum := manifest.get("borrowed", {}).get(f"{path}.0"):
-                lent = get_part(layer, Borrowed).tensors(checksum, source)
+            if checksum := manifest.get("shipped_parts", {}).get(f"{path}.0"):
+                lent = get_part(layer, ShippedPart).tensors(checksum, source)
                 tensors |= {f"{path}.0{key}": tensor for key, tensor in lent.items()}
             if not own:
                 layer.from_bytes(tensors[path].numpy().tobytes())

@@ -9,7 +9,7 @@ from ..ml.parts import Labels
 from .charts import spans_of
 from .parsing import Lesson
 from .runs import Run, divide
-from .tree import Node
+from .tree import Node, heads
 
 
 def label_of(node: Node) -> str:
@@ -36,7 +36,7 @@ def lessons(
         targets[:, list(map(labels.names.index, taught["labels"]))] = taught["probabilities"]
     else:
         targets[np.arange(len(nodes)), chosen] = 1
-    heads, dependencies = _heads(nodes, chosen)
+    dependencies = _dependencies(nodes, chosen)
     places = {(node.start, node.end): i for i, node in enumerate(nodes)}
     bounds = np.array([node[:3] for node in nodes])
     for start, end, join in runs:
@@ -50,16 +50,13 @@ def lessons(
             spans = soft.astype(np.float32)
         yield (
             bounds[own] - start,
-            Lesson(targets[own], spans, heads[own] - start, dependencies[start:end]),
+            Lesson(targets[own], spans, dependencies[start:end]),
         )
 
 
-def _heads(nodes: list[Node], labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's central unit, and for each unit the label of the node where it stops being so."""
-    heads: dict[tuple[int, int], int] = {}
-    dependencies = np.full(len(nodes) + 1, -1)
-    for (start, split, end, nuclearity, _), label in zip(nodes[::-1], labels[::-1], strict=True):
-        sides = [heads.get((start, split), start), heads.get((split, end), split)]
-        heads[start, end], other = sides[::-1] if nuclearity == "SN" else sides
-        dependencies[other] = label
-    return np.array(list(heads.values())[::-1]), dependencies
+def _dependencies(nodes: list[Node], labels: np.ndarray) -> np.ndarray:
+    """For each unit, the label of the first node over it in which it is not central."""
+    found, head_of = np.full(len(nodes) + 1, -1), heads(nodes)
+    for (start, split, end, nuclearity, _), label in zip(nodes, labels, strict=True):
+        found[head_of[(start, split) if nuclearity == "SN" else (split, end)]] = label
+    return found

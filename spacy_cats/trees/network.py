@@ -117,14 +117,11 @@ class Labeller(nn.Module):
         self.dropout = FastDropout(dropout)
         self.output = nn.Linear(width, n_labels)
 
-    def weights(self, run: Encoded) -> Tensor:
-        """How much each unit speaks for the spans that it is in: (n, 1)."""
-        return (3 * torch.tanh(self.salience(run.states).float() / 3)).exp()
-
     def forward(self, run: Encoded, nodes: Tensor) -> Tensor:
         """(nodes, 3), each a start, a split and an end, to logits: (nodes, labels)."""
         start, split, end = nodes.T
-        states, weights = run.states, self.weights(run)
+        states = run.states
+        weights = (3 * torch.tanh(self.salience(states).float() / 3)).exp()  # in a side's mean
         sums, totals = _running(states * weights), _running(weights)
         x = [run.alike(start, split, split, end), run.alike(split - 1, split, split, split + 1)]
         for a, b in ((start, split), (split, end)):

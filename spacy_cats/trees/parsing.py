@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, pad
+from torch.nn.functional import cross_entropy
 
 from .charts import best_tree, span_probabilities
 from .network import Encoded, Parser
 
-_DEPENDENCY_WEIGHT = _HEAD_WEIGHT = 0.5
+_DEPENDENCY_WEIGHT = 0.5
 
 
 class Reading(NamedTuple):
@@ -26,7 +26,6 @@ class Lesson(NamedTuple):
 
     labels: np.ndarray  # (nodes, labels), each row a distribution
     spans: np.ndarray | None = None  # (spans, 2), as `span_probabilities` gives them
-    heads: np.ndarray | None = None  # (nodes,): each one's central unit
     dependencies: np.ndarray | None = None  # (n,): each unit's label, or -1 for the root
 
 
@@ -53,13 +52,12 @@ def parse(
 def loss(parser: Parser, vectors: Tensor, readings: list[Reading], lessons: list[Lesson]) -> Tensor:
     """The negative log-likelihood of the trees and their labels, for each node: (1,).
 
-    Two side tasks teach what the labels of large spans turn on: which unit is central in each
-    span, and how each unit relates to its head.
+    A side task is to tell from each unit alone how it relates to its head.
     """
     total = vectors.new_zeros(1)
     for reading, lesson in zip(readings, lessons, strict=True):
         run = _encode(parser, vectors, reading)
-        nodes, labels, spans, heads, dependencies = (
+        nodes, labels, spans, dependencies = (
             x if x is None else torch.from_numpy(x).to(vectors.device)
             for x in (reading.nodes, *lesson)
         )
@@ -71,10 +69,6 @@ def loss(parser: Parser, vectors: Tensor, readings: list[Reading], lessons: list
         expected, log_sum = span_probabilities(scores.detach().cpu().numpy(), len(run.states))
         slope = (scores * torch.from_numpy(expected).to(scores)).sum()  # that of log_sum
         total += log_sum + slope - slope.detach() - (scores * spans).sum()
-        weights = parser.labeller.weights(run)[:, 0]
-        sums = pad(weights.cumsum(0), (1, 0))
-        shares = weights[heads] / (sums[nodes[:, 2]] - sums[nodes[:, 0]])
-        total -= _HEAD_WEIGHT * shares.log().sum()
         logits = parser.dependency(run.states)[:, :n_labels].float()
         total += _DEPENDENCY_WEIGHT * cross_entropy(
             logits, dependencies, ignore_index=-1, reduction="sum"

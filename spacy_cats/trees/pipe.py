@@ -15,14 +15,14 @@ from ..errors import CatsError
 from ..ml.parts import Labels, get_part, is_ours
 from ..ml.torch_layer import shim_of
 from ..pipeline.pipe import SpanPipe
-from ..text.words import Passages, Words
-from .gold import gold_tree
+from ..text.words import Passages
+from .gold import gold_ranges, gold_tree
 from .labels import relation_class
 from .lessons import gold_runs, label_of, lessons
 from .model import Parsed, Text
 from .runs import divide, strongest
 from .tree import Node, store_tree
-from .units import break_strengths, lay_out, read_edus, word_ranges
+from .units import break_strengths, lay_out, read_edus, read_words, word_ranges
 
 _NEW_LABELS_RATE = 20.0  # undoes the slow pace of fine-tuning, for the layers that name labels
 
@@ -59,7 +59,7 @@ class DiscourseParser(SpanPipe):
         return [next(found) if text else [] for text in texts]
 
     def _text(self, doc: Doc) -> Text | None:
-        words, edus = Words(doc), read_edus(doc, self.edus_key)
+        words, edus = read_words(doc), read_edus(doc, self.edus_key)
         if len(edus) < 2:
             return None
         units, size = lay_out(words, word_ranges(words, edus)), self.model.attrs["max_units"]
@@ -96,7 +96,7 @@ class DiscourseParser(SpanPipe):
         )
 
     def _sample(self, example: Example) -> Passages:
-        words = Words(example.predicted)
+        words = read_words(example.predicted)
         return Passages(words, [(0, len(words))] if len(words) else [])
 
     def _prepare(self, sample: list[Example]) -> None:
@@ -125,12 +125,9 @@ class DiscourseParser(SpanPipe):
         # A listener must be given every Doc of the batch, labelled or not.
         listens, texts = not all(map(is_ours, self.model.walk())), []
         for example, tree, attrs in zip(examples, trees, taught, strict=True):
-            words, gold_words = Words(example.predicted), Words(example.reference)
+            words = read_words(example.predicted)
             if tree and (nodes := tree[0]):
-                ranges = word_ranges(gold_words, example.reference.spans[tree[1]])
-                units = lay_out(
-                    words, words.containing(gold_words.offsets[ranges] - [0, 1]) + [0, 1]
-                )
+                units = lay_out(words, gold_ranges(example, tree[1], words))
                 runs = gold_runs(nodes, self.model.attrs["max_units"])
                 texts.append(Text(units, runs, list(lessons(nodes, runs, self._labels, attrs))))
             elif listens:

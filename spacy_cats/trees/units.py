@@ -7,6 +7,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from .. import groups
+from ..edus.plain_words import PlainWords
 from ..errors import CatsError
 from ..text import layout
 from ..text.sentences import SPACE, find_sentences, gaps_before
@@ -31,6 +32,11 @@ class Units(NamedTuple):
     words: Words
     ranges: np.ndarray  # (units, 2), each of one word or more
     gaps: np.ndarray  # before each unit: CLAUSE, SENTENCE or PARAGRAPH
+
+
+def read_words(doc: Doc) -> Words:
+    """Without markup, as the shipped EDU models read them, unless that is all there is."""
+    return PlainWords(doc) or Words(doc)
 
 
 def read_edus(doc: Doc, key: str) -> list[Span]:

@@ -13,7 +13,7 @@ from .shipped import shipped_folder
 
 
 @dataclass(frozen=True)
-class Borrowed(Frozen):
+class ShippedPart(Frozen):
     """Marks a layer whose one sublayer is a copy of this shipped model, and never learns."""
 
     task: str
