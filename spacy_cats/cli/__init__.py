@@ -15,6 +15,7 @@ from .init_config import init_config
 from .label import label
 from .options import report
 from .segment import segment
+from .splits import make_splits
 
 app = typer.Typer(
     help="Topic segments, discourse units and connectives for spaCy.",
@@ -24,6 +25,7 @@ app = typer.Typer(
 )
 for command in (segment, convert, init_config, calibrate, evaluate, label, export, align_vectors):
     app.command()(command)
+app.command(hidden=True)(make_splits)
 
 
 def main() -> None:
