@@ -99,14 +99,21 @@ def test_markdown_structure(write, topics):
         "CODE",
         "H1",
     ]
-    assert [span.text[:3] for span in doc._.segments] == ["---", "# A", "C\r\n"]
+    assert [span.text[:3] for span in doc._.segments] == ["---", "C\r\n"]
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
-        ("a.doc", b"\xd0\xcf", "Save it as .docx"),
+        ("a.ppt", b"\xd0\xcf", "Save it as .pptx"),
+        ("a.ipynb", "{}", "a notebook"),
+        ("a.xml", "<a/>", "XML"),
+        ("a.txt", '<?xml version="1.0"?><a/>', "XML"),
+        ("a", '{"cells": []}', "a notebook"),
+        ("a", "From a@example.com Mon May  6 10:00:00 2024\nTo: b\n\nHi", "a mailbox"),
+        ("a", "From: <Saved by Blink>\nMIME-Version: 1.0\n", "a web archive"),
+        ("a.bin", b"7z\xbc\xaf", "an archive"),
         ("a.srt", "Just prose.", "not valid SRT"),
         ("a.vtt", VTT.replace("01.000", "0l.000"), "line 5"),
         ("a.json", "[" * 5000, "nested too deeply"),
@@ -144,3 +151,10 @@ def test_a_long_run_of_punctuation_is_one_token(write, blank, run):
     doc = read(write("a.txt", text), blank)
     assert [token.text for token in doc] == ["Do", "n't", run, "go", run, "\n"]
     assert doc.text == text and not doc.has_annotation("SENT_START")
+
+
+def test_timed_lines_are_a_transcript_unless_the_format_is_named(write, blank):
+    lines = (f"[00:00:{5 * i:02}] {'AB'[i % 2]}: We talk about the boats again." for i in range(9))
+    path = write("a.txt", "\n".join(lines))
+    assert len(cues(read(path, blank))) == 9
+    assert read(path, blank, format="text").text == path.read_text()

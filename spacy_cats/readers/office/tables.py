@@ -101,8 +101,7 @@ def _table(rows: list[_Row], stated: int) -> Iterator[Part]:
 
 
 def _header(rows: list[_Row], texts: list[list[str]], stated: int) -> int:
-    bold = [isinstance(cell[0], Paragraph) and cell[0].bold for cell in rows[0].cells]
-    if len(rows) < 2 or (texts[0][0] and bold[0] and not any(bold[1:])):  # each row has a name
+    if len(rows) < 2 or _has_named_rows(rows[0], rows[1]):
         return 0
     if 1 < stated < min(len(rows), _MAX_HEADER + 1):
         return stated
@@ -110,4 +109,16 @@ def _header(rows: list[_Row], texts: list[list[str]], stated: int) -> int:
         filled = [text for text in texts[0] if text]
         if names_columns(filled, texts[2]) and (not texts[1][0] or any(map(is_number, texts[2]))):
             return 2
-    return int(stated > 0 or all(bold) or names_columns(texts[0], texts[1]))
+    return int(stated > 0 or all(_bold(rows[0])) or names_columns(texts[0], texts[1]))
+
+
+def _bold(row: _Row) -> list[bool]:
+    return [isinstance(cell[0], Paragraph) and cell[0].bold for cell in row.cells]
+
+
+def _has_named_rows(first: _Row, second: _Row) -> bool:
+    """As in a form, where the first row is one like the others."""
+    bold, name = _bold(first), first.texts[0]
+    alike = len(bold) == 2 and bold == _bold(second) and not any(map(is_number, second.texts))
+    in_form = name.endswith(":") and second.texts[0].endswith(":")
+    return in_form or bool(name and bold[0] and (alike or not any(bold[1:])))

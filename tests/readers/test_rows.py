@@ -1,0 +1,32 @@
+import csv
+import io
+import random
+
+import pytest
+
+from spacy_cats import chunks, read
+from spacy_cats.text import layout
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_each_chunk_has_whole_records_and_the_header(write, topics, seed):
+    chance = random.Random(seed)
+    dialect = {"delimiter": ",;\t|"[seed % 4], "lineterminator": chance.choice(["\n", "\r\n"])}
+    notes = ["Fine.", "Bent, wet; sent back.", 'A 5" nail.\nIt is lost.', "1,5", ""]
+    rows = [[f"part{i}", str(i), chance.choice(notes)] for i in range(12)]
+    file = io.StringIO()
+    title = [["Stock", "", ""]] * (seed % 3 == 0)
+    csv.writer(file, **dialect).writerows([*title, ["Name", "2024", "Note"], *rows])
+    doc = topics(read(write("a.csv", file.getvalue().encode()), topics))
+    assert doc.text == file.getvalue()
+    found = chunks(doc, max_size=110)
+    records = [row for each in found for row in csv.reader(io.StringIO(each.text), **dialect)]
+    assert [[*row, ""][:3] for row in records[-len(rows) :]] == rows
+    header = dialect["delimiter"].join(["Name", "2024", "Note"])
+    assert len(found) > 1 and all(header in each.context + each.text for each in found)
+
+
+@pytest.mark.parametrize("text", ["Nut,4\nBolt,5\n", "Just\nlines\n", "", '"'])
+def test_data_is_no_header(opened, text):
+    doc = opened("a.csv", text)
+    assert (doc.text, layout.table_headers(doc)) == (text, [])
