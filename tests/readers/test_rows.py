@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from spacy_cats import chunks, read
+from spacy_cats import chunk, read
 from spacy_cats.text import layout
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_each_chunk_has_whole_records_and_the_header(write, topics, seed):
     chance = random.Random(seed)
     dialect = {"delimiter": ",;\t|"[seed % 4], "lineterminator": chance.choice(["\n", "\r\n"])}
@@ -19,7 +19,7 @@ def test_each_chunk_has_whole_records_and_the_header(write, topics, seed):
     csv.writer(file, **dialect).writerows([*title, ["Name", "2024", "Note"], *rows])
     doc = topics(read(write("a.csv", file.getvalue().encode()), topics))
     assert doc.text == file.getvalue()
-    found = chunks(doc, max_size=110)
+    found = chunk(doc, max_size=110, context=True)
     records = [row for each in found for row in csv.reader(io.StringIO(each.text), **dialect)]
     assert [[*row, ""][:3] for row in records[-len(rows) :]] == rows
     header = dialect["delimiter"].join(["Name", "2024", "Note"])

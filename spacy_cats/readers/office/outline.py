@@ -12,7 +12,7 @@ from .model import Code, Page, Paragraph, Part, Table
 _MAX_HEADING = 200  # characters
 _MAX_TITLE = 60  # of one that ends as a sentence does, or that has no heading's style
 _SENTENCE_END = re.compile(r"(?:[.:;,。：；]|[;,] (?:and|or))[\"”’)\]]?$")
-_LEAD_IN = re.compile(rf"(.{{3,{_MAX_TITLE}}}?\w{{3}}[.:]) (?=\W?[A-Z])")
+_LEAD_IN = re.compile(rf"(.{{0,{_MAX_TITLE}}}?\w{{3}}[.:]) (?=\W?[A-Z])")
 
 
 def write(parts: list[Part]) -> Draft:

@@ -38,7 +38,7 @@ def shape(content, settings="<p:cNvPr/>"):
 SHEET_CELL = '<c t="inlineStr"><is>%s</is></c>'
 HTML = Markup(
     {
-        **{"plain": "%s", "bold": "<b>%s</b>", "link": '<a href="#">%s</a><a id="x"></a>'},
+        **{"plain": "%s", "bold": "<b>%s</b>", "link": '<a href="/a">%s</a>'},
         **{"raised": "<sup>%s</sup>", "hidden": "<span hidden>%s</span>"},
     },
     [" ", "<br/>", "&#160;"],

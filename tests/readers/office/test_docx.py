@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from spacy_cats import chunks, read
+from spacy_cats import chunk, read
 from spacy_cats.errors import CatsError
 from spacy_cats.readers.office.numerals import numeral
 from spacy_cats.readers.source import MAX_BYTES
@@ -154,10 +154,10 @@ def test_a_contracts_chunks_stand_under_their_clauses(build, topics, styles):
         for title in ("Goods", "Price", "Term")
     )
     data = build.docx(body, styles=STYLES, numbering=CLAUSES)
-    found = chunks(topics(read(io.BytesIO(data), topics)), max_size=120)
-    under = {chunk.headings[-1] for chunk in found if "2.3 The" in chunk.text}
+    found = chunk(topics(read(io.BytesIO(data), topics)), max_size=120, context=True)
+    under = {each.headings[-1] for each in found if "2.3 The" in each.text}
     assert under == {"2. Price"}
-    assert {chunk.headings[-1] for chunk in found} == {"1. Goods", "2. Price", "3. Term"}
+    assert {each.headings[-1] for each in found} == {"1. Goods", "2. Price", "3. Term"}
 
 
 def test_a_clause_of_prose_among_titles_is_under_none_of_them(build, opened, headings):
