@@ -20,7 +20,7 @@ class PlainWords(Words):
         super().__init__(doc)
         self.wholes: list[Range] = []
         self.bars: list[int] = []
-        self._marked_up = None
+        self._marked_up: Words | None = None
         if doc.spans.get(groups.STRUCTURE) or _signs(self.hashes, self.strings).any():
             text, hidden, self.wholes, self.bars = find_markup(doc)
             if hidden.any():

@@ -40,9 +40,6 @@ def find_spans(
     words, ranges = passages
     segments = groups.starts_labelled(words.doc, groups.SEGMENT)
     edges = [*segments, *words.tokens[[start for start, _ in ranges]].tolist()]
-    if lines and scheme.covers and not isinstance(words, PlainWords):
-        plain = PlainWords(words.doc)
-        words, probabilities = plain, probabilities[words.index(plain.tokens)]
     breaks = block_breaks(words) | words.mask(edges)
     if not (scheme.covers and isinstance(words, PlainWords)):
         breaks |= line_starts(words) if lines else False
