@@ -18,16 +18,16 @@ def read(source: Source) -> Draft:
 def read_page(text: str, name: str, *, whole: bool = False, xml: bool = False) -> Draft:
     """With `whole`, nothing is taken for navigation. What is hidden is still left out."""
     page = parse(text, name, xml=xml)
-    scripted = page.css_first("script, frame, iframe") is not None
+    scripts = [script.text() for script in page.css("script:not([type*=json])")]
     title = page.css_first("title:not(svg title)")
     root, flow = build(page), Flow()
-    remove_hidden(root, scripted=scripted and not whole)
+    remove_hidden(root, [] if whole else scripts)
     number_items(root)
     if not whole:
         remove_furniture(root)
     flow.write(root)
     draft = flow.writer.draft(title.text() if title else None)
-    if scripted and not draft.text:
+    if not draft.text and page.css_first("script, frame, iframe") is not None:
         raise CatsError(
             f"{name} has no text of its own: scripts or frames load it. Save the page from a "
             "browser once it is shown."

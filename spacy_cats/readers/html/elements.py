@@ -42,6 +42,8 @@ class Element:
 
     @property
     def is_hidden(self) -> bool:
+        if self.style.get("visibility") in ("hidden", "collapse"):
+            return True
         if display := self.style.get("display"):
             return display == "none" or self.tag == "noscript"
         closed = self.tag == "dialog" and "open" not in self.attributes

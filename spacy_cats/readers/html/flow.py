@@ -25,7 +25,9 @@ class Flow:
         if tag in HEADINGS:
             self._write_heading(element)
         elif tag == "pre":
-            self.writer.code("".join(_code_parts(element, [])).replace("\xa0", " "))
+            code = Line(verbatim=True)
+            code.add_children(element)
+            self.writer.code(code.text())
         elif tag == "table" and (table := data_table(element)):
             captions = [one_line(each) for each in element.elements if each.tag == "caption"]
             self.writer.paragraph(" ".join(captions))
@@ -64,28 +66,3 @@ class Flow:
     def _end_paragraph(self) -> None:
         self.writer.paragraph(self._line.text())
         self._line = Line()
-
-
-def _code_parts(element: Element, parts: list[str]) -> list[str]:
-    def end_line() -> None:
-        parts.extend("\n" * (bool(parts) and not parts[-1].endswith("\n")))
-
-    after_block = False
-    for child in element.children:
-        if isinstance(child, str):
-            text = child.removeprefix("\n") if after_block else child
-            parts.extend([text] if text else [])
-        elif child.tag == "br":
-            parts.append("\n")
-        elif child.tag in ("sup", "sub"):
-            line = Line()
-            line.add(child)
-            parts.append(line.text() + " " * child.text[-1:].isspace())
-        elif child.tag in BLOCKS:
-            end_line()
-            _code_parts(child, parts)
-            end_line()
-        elif child.tag != "button":
-            _code_parts(child, parts)
-        after_block = isinstance(child, Element) and child.tag in BLOCKS
-    return parts

@@ -1,47 +1,59 @@
 """Removes what a page's reader can neither see nor open, and what is struck out."""
 
 import re
+from collections.abc import Iterator
 
-from .elements import BLOCKS, Element
+from .elements import BLOCKS, HEADINGS, Element
 
 _POINTERS = "aria-controls aria-owns commandfor popovertarget data-target data-bs-target".split()
-_PANEL = re.compile(
-    r"accordi[oa]n|answer|collaps|expand|faq|spoiler|toggle|(?:read|show)[_-]?more|panel"
-    r"|\btab(?:s|\b|_|content|pane)"
+_SCRIPT_TARGET = re.compile(r"""(?:getElementById\(\s*["']|\(\s*["']#)([\w:-]+)""")
+_FOLDED = re.compile(
+    r"accordi[oa]n|answer|collaps|expand|faq|spoiler|toggle|more\b|\btab(?:s|\b|_|content|pane)"
 )
 _FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader|off-?screen|mathml")
 _ICON = re.compile(r"material-(?:icons|symbols)|katex-html|mathjax_preview")
-_PLACEHOLDER_SIZE = 200
+_ZERO = re.compile(r"0(?:\.0+)?[a-z%]*")
+_SHORT = 200
 
 
-def remove_hidden(root: Element, *, scripted: bool) -> None:
+def remove_hidden(root: Element, scripts: list[str]) -> None:
+    """`scripts` has the code of each of the page's scripts, which may open what is folded away."""
     targets = {target for element in root.walk() for target in _targets(element)}
-    hidden: list[tuple[Element, Element, list[Element | str]]] = []
+    targets.update(_SCRIPT_TARGET.findall(" ".join(scripts)))
+    hidden: dict[Element, list[Element | str]] = {}
     for parent in root.walk():
         if parent.tag == "select":
             parent.children = [", ".join(_chosen(parent))]
         siblings = parent.elements
         for i, element in enumerate(siblings):
-            before = siblings[i - 1] if i else None
-            if element.is_hidden and not _can_be_opened(element, before, parent, targets):
-                hidden.append((parent, element, element.children))
+            if _is_unseen(element, scripts) or _is_twin(element, siblings[max(i - 1, 0) : i + 2]):
                 element.children = []
-            elif _is_struck(element) or _is_spare(element, siblings[max(i - 1, 0) : i + 2]):
-                element.children = []
+            elif element.is_hidden and element.get("id") not in targets:
+                before = siblings[i - 1] if i else Element("")
+                if not _is_folded(element, parent) and not (scripts and _opens(before, element)):
+                    hidden[element], element.children = element.children, [*_still_seen(element)]
     # A page that is all but empty until a script runs shows its largest hidden part then.
-    largest = max(hidden, key=lambda each: each[1].unlinked, default=None)
-    size = largest[1].unlinked if largest else 0
+    size, largest = max(((e.unlinked, e) for e in hidden), key=lambda e: e[0], default=(0, root))
     root.measure()
-    shown = root.unlinked
-    if largest and scripted and shown < _PLACEHOLDER_SIZE < size and size > 4 * shown:
-        hidden.remove(largest)
-        largest[1].children = largest[2]
-        remove_hidden(largest[1], scripted=False)
-    gone = {element for _, element, _ in hidden}
-    for parent in {parent for parent, _, _ in hidden}:
-        parent.children = [child for child in parent.children if child not in gone]
-    if hidden or largest:
+    if scripts and root.unlinked < _SHORT < size and size > 4 * root.unlinked:
+        largest.children = hidden.pop(largest)
+        remove_hidden(largest, [])
         root.measure()
+    gone = {element for element in hidden if not element.children}
+    for parent in root.walk() if gone else ():
+        parent.children = [child for child in parent.children if child not in gone]
+
+
+def _still_seen(element: Element) -> Iterator[Element | str]:
+    """What is merely invisible takes up its room, and its parts may be visible again."""
+    if element.style.get("visibility", "visible") != "visible":
+        yield " "
+        stack = element.elements[::-1]
+        while stack:
+            if (part := stack.pop()).style.get("visibility") == "visible":
+                yield from (part, " ")
+            else:
+                stack += part.elements[::-1]
 
 
 def _targets(element: Element) -> list[str]:
@@ -53,25 +65,32 @@ def _targets(element: Element) -> list[str]:
     return re.findall(r"[\w:-]+", " ".join(named).replace("javascript:", ""))
 
 
-def _can_be_opened(
-    element: Element, before: Element | None, parent: Element, targets: set[str]
-) -> bool:
-    if element.tag == "noscript":
+def _is_folded(element: Element, parent: Element) -> bool:
+    """Whether the markup says that it can be opened, or is sent ahead to be shown later."""
+    return (
+        element.get("hidden").lower() == "until-found"
+        or element.get("role") in ("tabpanel", "region")
+        or element.get("id").startswith("S:")
+        or not element.attributes.keys().isdisjoint(["x-show", "popover"])
+        or (element.tag != "noscript" and bool(_FOLDED.search(element.names)))
+        or (element.tag in BLOCKS and bool(_FOLDED.search(parent.names)))
+    )
+
+
+def _opens(control: Element, element: Element) -> bool:
+    """Whether a script may show it, from a question or a switch above it or by changing a class."""
+    by_class = element.style and not re.search("(?i)none|hidden", element.get("style"))
+    if by_class and "hidden" not in element.attributes and element.unlinked > 2 * _SHORT:
+        return element.tag != "noscript"
+    if element.tag not in BLOCKS or control.size > _SHORT:
         return False
-    if element.get("hidden").lower() == "until-found" or element.get("id") in targets:
+    if control.tag == "dt" or (control.text.strip()[-1:] in tuple("?？") and not control.is_hidden):
         return True
-    if element.get("role") in ("tabpanel", "region") or {"x-show", "popover"} & {
-        *element.attributes
-    }:
-        return True
-    if _PANEL.search(element.names):
-        return True
-    if before is None or element.tag not in BLOCKS:
-        return False
-    controls = [before, *before.elements[:2]]
-    return bool(_PANEL.search(f"{parent.names} {before.names}")) or any(
-        each.tag == "button" or {"aria-expanded", "onclick"} & {*each.attributes}
-        for each in controls
+    return any(
+        each.tag == "button"
+        or _FOLDED.search(each.names)
+        or not each.attributes.keys().isdisjoint(["aria-expanded", "onclick"])
+        for each in (control.walk() if control.tag in HEADINGS else [control])
     )
 
 
@@ -81,18 +100,27 @@ def _chosen(select: Element) -> list[str]:
     return [each.text for each in chosen or options[: "multiple" not in select.attributes]]
 
 
-def _is_struck(element: Element) -> bool:
-    return element.tag == "del" or "line-through" in element.style.get("text-decoration", "")
-
-
-def _is_spare(element: Element, neighbours: list[Element]) -> bool:
-    """Whether it has no size, is an icon's name, or draws what its neighbour spells out."""
-    if re.fullmatch(r"0(?:\.0+)?[a-z%]*", element.style.get("font-size", "")):
-        return not element.elements
-    if _ICON.search(element.names):
+def _is_unseen(element: Element, scripts: list[str]) -> bool:
+    if element.tag == "del" or _ICON.search(element.get("class").lower()):
         return True
+    if _FOR_SCREEN_READERS.search(element.names):
+        return False
+    style = element.style
+    may_fade_in = scripts or "animation" in style or "opacity" not in element.get("style")
+    return bool(style) and bool(
+        "line-through" in style.get("text-decoration", "")
+        or (_ZERO.fullmatch(style.get("font-size", "")) and not element.elements)
+        or (_ZERO.fullmatch(style.get("opacity", "")) and not may_fade_in)
+        or (
+            re.match(r"-\d{4}", style.get("left", "")) and not element.holds and "position" in style
+        )
+    )
+
+
+def _is_twin(element: Element, neighbours: list[Element]) -> bool:
+    """Whether it only draws what its neighbour spells out for screen readers."""
     return (
         element.get("aria-hidden") == "true"
-        and element.size < _PLACEHOLDER_SIZE
+        and element.size < _SHORT
         and any(each.size and _FOR_SCREEN_READERS.search(each.names) for each in neighbours)
     )

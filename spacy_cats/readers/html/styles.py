@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 
 _PROPERTY = re.compile(
-    r"(?:^|;)\s*(display|visibility|vertical-align|font-size|position|top|text-decoration"
-    r"|list-style)(?:-line|-type)?\s*:([^;!]*)"
+    r"(?:^|;)\s*(display|visibility|vertical-align|font-size|position|top|left|opacity"
+    r"|animation|text-decoration|list-style)(?:-line|-type)?\s*:([^;!]*)"
 )
 _SIMPLE = re.compile(r"[a-z\d]*(?:[.#][\w-]+)?")
 _PART = re.compile(r"[.#]?[\w-]+")

@@ -8,7 +8,7 @@ from .inline import one_line
 
 _GROUPS = ("thead", "tbody", "tfoot")
 _MAX_COLSPAN, _MAX_REPEATED_SIZE, _MAX_HEADER_ROWS = 1000, 100, 5
-_MAX_PLACES_PER_CELL = 30
+_MAX_PLACES_PER_CELL, _MAX_DATA_SIZE = 30, 1000
 
 
 class Table(NamedTuple):
@@ -56,9 +56,16 @@ def _arranges(table: Element, rows: list[Element]) -> bool:
         table.get("role") in ("presentation", "none")
         or len(cells) < 2
         or all(sum(map(_is_filled, row)) < 2 for row in cells)
-        or (not has_names and bool(table.holds & {"table", "pre", "h1", "h2", "h3"}))
+        or (not has_names and "pre" in table.holds)
+        or any(_is_a_page(cell, has_names) for row in cells for cell in row if cell.tag == "td")
         or sum(each.size for row in (*cells, captions) for each in row) != table.size
     )
+
+
+def _is_a_page(cell: Element, has_names: bool) -> bool:
+    if cell.holds & {"table", "h1", "h2", "h3"}:
+        return not has_names or cell.size > _MAX_REPEATED_SIZE
+    return not has_names and cell.size > _MAX_DATA_SIZE
 
 
 def _is_filled(cell: Element) -> bool:

@@ -14,7 +14,6 @@ _NEVER_TEXT = frozenset(
     rp rt script style symbol template title video""".split()
 )
 _ALIKE = {"listing": "pre", "plaintext": "pre", "xmp": "pre", "s": "del", "strike": "del"}
-_INVISIBLE = {"hidden": True, "collapse": True, "visible": False}
 _UNSEEN = re.compile("[\xad\u200b\ufeff\0-\x08\x0e-\x1f]")
 _SCRIPT_CLASS = re.compile(r"(?:^|\s)(?:(sup|sub)(?:er)?script|(sup))(?:$|\s)")
 # Below these depths, which unclosed tags reach, first mere wrappers and then all are unwrapped.
@@ -29,7 +28,6 @@ class _Open(NamedTuple):
     element: Element
     depth: int
     slots: _Slots
-    invisible: bool
     end: Element | None = None
 
 
@@ -37,31 +35,31 @@ def build(page: LexborHTMLParser) -> Element:
     sheets = page.css("style:not([media]), style[media=all], style[media=screen]")
     styles = Styles(" ".join(sheet.text() for sheet in sheets))
     root = Element("body")
-    stack = [_Open(page.body.iter(include_text=True), root, 0, {}, False)] if page.body else []
+    stack = [_Open(page.body.iter(include_text=True), root, 0, {})] if page.body else []
     while stack:
-        nodes, parent, depth, slots, invisible, end = stack[-1]
+        nodes, parent, depth, slots, end = stack[-1]
         if (node := next(nodes, None)) is None:
             parent.children += [end] if end else []
             stack.pop()
         elif node.is_text_node:
-            parent.children.append(" " if invisible else _UNSEEN.sub("", node.text_content or ""))
+            parent.children.append(_UNSEEN.sub("", node.text_content or ""))
         elif node.is_element_node and (element := _element(node, styles, parent)):
-            invisible = _INVISIBLE.get(element.style.get("visibility", ""), invisible)
             children, slots = _children(node, slots)
             if depth < (_WRAPPER_DEPTH if element.tag in _WRAPPERS else _MAX_DEPTH):
                 parent.children.append(element)
-                stack.append(_Open(children, element, depth + 1, slots, invisible))
+                stack.append(_Open(children, element, depth + 1, slots))
             elif not element.is_hidden and element.tag != "del":
                 gap = None if element.tag in _WRAPPERS - BLOCKS else Element("div")
                 parent.children += [gap] if gap else []
-                stack.append(_Open(children, parent, depth, slots, invisible, gap))
+                stack.append(_Open(children, parent, depth, slots, gap))
     root.measure()
     return root
 
 
 def _children(node: LexborNode, slots: _Slots) -> tuple[Iterator[LexborNode], _Slots]:
     """An element with a shadow root shows that, with its own children in the root's slots."""
-    if node.tag == "slot" and (given := slots.pop(node.attributes.get("name") or "", None)):
+    given = slots.pop(node.attributes.get("name") or "", []) if node.tag == "slot" else []
+    if not all(each.is_empty_text_node for each in given):
         return iter(given), slots
     if node.tag == "noscript" and (body := LexborHTMLParser(f"<body>{node.text()}").body):
         return body.iter(include_text=True), slots
@@ -69,7 +67,7 @@ def _children(node: LexborNode, slots: _Slots) -> tuple[Iterator[LexborNode], _S
         if child.tag == "template" and "shadowrootmode" in child.attributes:
             slots = {}
             for each in node.iter(include_text=True):
-                if each.mem_id != child.mem_id and not each.is_empty_text_node:
+                if each.mem_id != child.mem_id:
                     name = each.attributes.get("slot") if each.is_element_node else ""
                     slots.setdefault(name or "", []).append(each)
             return child.template_fragments()[0].iter(include_text=True), slots
