@@ -25,7 +25,7 @@ commands:
     help: Turn the corpus into DocBins for training, dev and test.
     script:
       - >-
-        python -m spacy_cats.cli.splits "${vars.train}" "${vars.dev}" "${vars.test}" corpus
+        python -m spacy_cats make-splits "${vars.train}" "${vars.dev}" "${vars.test}" corpus
         --lang ${vars.lang}
 
   - name: train

@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-import typer
-
-from ..errors import CatsError
 from .convert import convert
 from .options import report
 
@@ -25,10 +22,3 @@ def make_splits(train: Path, dev: str, test: str, output: Path, lang: str = "en"
     convert(
         [train], output / "train", lang=lang, dev=held_out.get("dev"), test=held_out.get("test")
     )
-
-
-if __name__ == "__main__":
-    try:
-        typer.run(make_splits)
-    except CatsError as error:
-        raise SystemExit(f"Error: {error}") from None
