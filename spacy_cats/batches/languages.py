@@ -45,7 +45,7 @@ def blank(lang: str) -> Language | None:
     except ImportError:
         nlp = spacy.blank(lang, config=_BY_RULES)
         if nlp.lang == "ja":  # it has no spaces, but a change of script mostly ends a word
-            nlp.tokenizer.infix_finditer = _JAPANESE_WORD.finditer  # type: ignore[attr-defined]
+            nlp.tokenizer.infix_finditer = _JAPANESE_WORD.finditer  # type: ignore[union-attr]
             nlp.vocab.add_flag(lambda word: bool(_HIRAGANA.match(word)), IS_STOP)
         return nlp
 

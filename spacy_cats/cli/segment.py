@@ -21,7 +21,6 @@ from .segment_outputs import Write, destination, parse_output
 from .segment_pool import results
 from .segment_settings import Settings
 
-Format = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
 InputFormat = Literal[formats.Format, "jsonl"]
 
 
@@ -29,11 +28,14 @@ def segment(
     inputs: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="FILE...", help="Files or folders. With none, or -, standard input."
+            metavar="FILE...",
+            help="Files or folders. With none, or -, standard input.",
+            readable=False,  # or one locked file would stop them all
         ),
     ] = None,
     format: Annotated[
-        Format | None, typer.Option(help="Default: by the suffix of --output, or else text.")
+        Literal[tuple(FORMATS)] | None,  # type: ignore[valid-type]
+        typer.Option(help="Default: by the suffix of --output, or else text."),
     ] = None,
     output: Annotated[
         str | None,

@@ -17,13 +17,9 @@ from .segment_formats import FORMATS, SEGMENTS
 from .segment_settings import Settings
 
 
-def detects(settings: Settings) -> bool:
-    return settings.lang is None and is_shipped(settings.model)
-
-
 def pipelines_for(settings: Settings) -> Pipelines:
-    fill = partial(_fill, settings)
-    pipelines = Pipelines(fill if detects(settings) else fill(_load(settings.model, settings.lang)))
+    fill, detects = partial(_fill, settings), settings.lang is None and is_shipped(settings.model)
+    pipelines = Pipelines(fill if detects else fill(_load(settings.model, settings.lang)))
     pipelines.choose("")  # so that a missing model stops the run, not each file
     return pipelines
 

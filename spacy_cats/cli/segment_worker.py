@@ -23,7 +23,7 @@ from ..text.english import NOT_ENGLISH, foreign_docs
 from ..text.times import cue_times
 from .segment_formats import CHAPTERS, FORMATS, Done, measure
 from .segment_inputs import Job
-from .segment_pipelines import detects, pipelines_for
+from .segment_pipelines import pipelines_for
 from .segment_settings import Settings
 
 
@@ -104,7 +104,7 @@ class Worker:
         s = self.settings
         if not job.is_record and all(token.is_space for token in doc):
             yield "has no text."  # among records, that is usual
-        if foreign and not (detects(s) and doc.lang_ == "en"):
+        if foreign:
             yield f"{NOT_ENGLISH} Leave out --lang and --model."
         if corrections(doc) and (s.cuts.keys() - {"level"} or s.threshold is not None):
             yield "keeps its corrected cuts, whatever the options ask for."

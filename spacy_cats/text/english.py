@@ -9,24 +9,25 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import logger
 
+from .language import detect_language
+
 # Several hundredths of the letters of any English prose, and hardly words of any other language.
 _COMMONEST = "the and that with you your it this are from have they which"
 _HASHES = frozenset(map(get_string_id, _COMMONEST.split()))
 _MAX_SHARE = 0.0125  # of all characters
-_MIN_LETTERS, _N_SAMPLED = 200, 300
+_MIN_LENGTH = 200  # characters
 NOT_ENGLISH = "does not look like English, but the model knows only English."
 _collected: ContextVar[list[Doc] | None] = ContextVar("foreign_docs", default=None)
 
 
 def is_plainly_foreign(doc: Doc) -> bool:
-    if not len(doc) or doc[-1].idx + len(doc[-1]) < _MIN_LETTERS:
+    if not len(doc) or doc[-1].idx + len(doc[-1]) < _MIN_LENGTH:
         return False
     wanted = _MAX_SHARE * doc[-1].idx
     counts = accumulate(len(token) for token in doc if token.lower in _HASHES)
-    if any(count >= wanted for count in counts):  # English gets there early
+    if any(count >= wanted for count in counts):  # English gets there early, and loads no detector
         return False
-    text = "".join(doc[i].text for i in range(0, len(doc), max(1, len(doc) // _N_SAMPLED)))
-    return sum(map(str.isalpha, text)) >= max(_MIN_LETTERS, 0.8 * len(text))  # so it is prose
+    return detect_language(doc.text) != "en"
 
 
 @contextmanager

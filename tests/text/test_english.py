@@ -16,6 +16,7 @@ def test_other_languages_are_told(blank, text):
 def test_english_short_texts_and_figures_are_not(blank, root, sample):
     texts = [sample, sample * 50, (root / "assets/guide.md").read_text("utf-8"), GERMAN[:80]]
     texts.append("north,2021,13.5,0.25\n" * 100)
+    texts.append("Preheat oven. Mix flour, sugar, butter. Bake until golden brown. " * 5)
     assert not any(is_plainly_foreign(blank(text)) for text in texts)
 
 
