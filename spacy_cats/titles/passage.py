@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 
 from .forms import CONJUNCTION, PLURAL, SMALL, USABLE, WORD, key
-from .networks import END, START
+from .networks import END, LINK, NAME, START
 from .phrases import LONGEST, Text
 
 Phrase = tuple[int, int]  # first word and end
@@ -52,12 +52,25 @@ class Passage:
         if self.count(phrase, SMALL) and self._stems[phrase[0] + 1] == _OF:
             return any(self._stems.get(i - 1) in _ARTICLES for i in uses)
         least = 0.75 if self._flags[phrase[1] - 1] & PLURAL else 0.5
-        return sum(self._stems.get(i - 1) == _THE for i in uses) >= least * len(uses)
+        # In "the YouTube video" the article is another noun's.
+        ends = ((i, i + phrase[1] - phrase[0]) for i in uses)
+        own = [
+            i for i, end in ends if not self._is_term(end) or self._text.tags[end - 1, LINK] < 0.5
+        ]
+        return sum(self._stems.get(i - 1) == _THE for i in own) >= least * len(uses)
 
-    def meetings(self, one: Phrase, other: Phrase) -> int:
-        """How often the last words of the two are said within a sentence or so."""
-        few, many = sorted((self.places(self.terms(each)[-1]) for each in (one, other)), key=len)
-        return sum(bisect_left(many, i - _NEAR) < bisect_left(many, i + _NEAR + 1) for i in few)
+    def meet(self, one: int, other: int) -> bool:
+        """Whether the two terms are ever said within a sentence or so."""
+        few, many = sorted((self.places(one), self.places(other)), key=len)
+        return any(bisect_left(many, i - _NEAR) < bisect_left(many, i + _NEAR + 1) for i in few)
+
+    def follows(self, one: int, other: int) -> bool:
+        return any(self._stems.get(i + 1) == other for i in self.places(one))
+
+    def is_bare(self, phrase: Phrase) -> bool:
+        """A common noun alone."""
+        first, end = phrase
+        return end == first + 1 and self._text.ids[first] > 0 and self._text.tags[first, NAME] < 0.5
 
     def whole(self, phrase: Phrase) -> Phrase:
         """The fixed expression that most of its uses are the end of, as "call to action" is."""

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 from spacy.tokens import Doc, Span
 
 from .. import groups
 from ..errors import CatsError
+from ..text.corrections import corrections
 from ..text.headings import headings
 from ..text.words import Words
 from .forms import LINKS, stem
@@ -16,6 +18,7 @@ from .model import english
 from .wording import Phrases
 
 Titler = Callable[[str], str | None]  # None keeps the offline title
+Gist = frozenset[str]  # a title's stems
 
 
 class Titles:
@@ -25,6 +28,9 @@ class Titles:
         self.words, self.headings = Words(doc), headings(doc, spans_key)
         self._sentences = groups.scored_sentences(doc, spans_key)
         self._stated = {int(self.words.index(h.span.start)): h.title for h in self.headings}
+        for each in reversed(corrections(doc)):
+            if each.title:
+                self._stated[int(self.words.index(each.token))] = each.title
 
     def of(
         self, spans: Sequence[Span], titler: Titler | None = None, *, keep_headings: bool = True
@@ -32,6 +38,7 @@ class Titles:
         """A title for each of these spans, which are shown together. "" if it has no words.
 
         A span that starts with a heading keeps it. The others get different titles, if they can.
+        Spans may come level by level, and then no title depends on a later level.
         """
         if titler is not None and not callable(titler):
             raise CatsError(
@@ -49,18 +56,34 @@ class Titles:
         order = list(todo)
         if todo and (phrases := self._phrases):
             phrases.prepare(list(todo.values()))
-            order.sort(key=lambda i: -phrases.confidence(*todo[i]))  # the surest has first pick
+            # Level by level, the surest has first pick.
+            levels = [0, *accumulate(b[0] < a[1] for a, b in pairwise(places))]
+            order.sort(key=lambda i: (levels[i], -phrases.confidence(*todo[i])))
         taken = {_gist(title) for title in [*self._stated.values(), *found]}
         for i in order:
             neighbours = [_gist(title) for title in found[max(i - 1, 0) : i + 2] if title]
-            found[i] = _freshest(self._options(*todo[i]), taken, neighbours)
+            found[i] = self._freshest(*todo[i], taken, neighbours)
             taken.add(_gist(found[i]))
         return found
 
-    def _options(self, start: int, end: int) -> Iterator[str]:
+    def _freshest(self, start: int, end: int, taken: set[Gist], neighbours: list[Gist]) -> str:
+        """The best that is new and no near repeat of a neighbour, or else the best that is new."""
+        first = new = ""
+        for source in self._sources():
+            for title in filter(None, source.titles(start, end)):
+                first, gist = first or title, _gist(title)
+                if gist not in taken:
+                    if not any(_is_near(gist, each) for each in neighbours):
+                        return _capitalised(title)
+                    new = new or title
+            if new:
+                return _capitalised(new)
+        return first and _capitalised(first)
+
+    def _sources(self) -> Iterator[Phrases | Keywords]:
         if self._phrases:
-            yield from self._phrases.titles(start, end)
-        yield from self._keywords.titles(start, end)
+            yield self._phrases
+        yield self._keywords
 
     @cached_property
     def text(self) -> str:
@@ -78,22 +101,12 @@ class Titles:
         return Keywords(self.words, self.text)
 
 
-def _gist(title: str) -> frozenset[str]:
+def _gist(title: str) -> Gist:
     return frozenset(stem(word) for word in re.findall(r"\w+", title.lower()) if word not in LINKS)
 
 
-def _freshest(
-    options: Iterator[str], taken: set[frozenset[str]], neighbours: list[frozenset[str]]
-) -> str:
-    """The first that is new, and shares under half of its words and a neighbour's."""
-    first = new = ""
-    for title in filter(None, options):
-        first, gist = first or title, _gist(title)
-        if gist not in taken:
-            if all(2 * len(gist & other) < len(gist | other) for other in neighbours):
-                return _capitalised(title)
-            new = new or title
-    return _capitalised(new or first) if first else ""
+def _is_near(gist: Gist, other: Gist) -> bool:
+    return gist <= other or 2 * len(gist & other) >= len(gist | other)
 
 
 def _capitalised(title: str) -> str:

@@ -133,3 +133,42 @@ def test_the_model_stays_on_the_cpu_when_spacy_takes_a_gpu(titles, monkeypatch):
     assert {each.device.type for each in english().networks.state_dict().values()} == {"cpu"}
     monkeypatch.undo()
     assert titles(*TOPICS) == expected
+
+
+FILLER = "And so it goes on, as you all know, and we will see how it turns out. " * 3
+
+
+def test_a_fixed_expression_stays_whole(titles):
+    text = """Last comes a call to action. A call to action says what to do. I like a short call to
+    action. With no call to action, nobody replies."""
+    assert titles(" ".join(text.split())) == ["Call to action"]
+
+
+def test_a_bare_noun_gives_way_to_a_phrase_that_recurs(titles):
+    text = "A block is cheap. The block size is fixed. Each block waits. We raise the block size."
+    assert titles(text) == ["Block size"]
+
+
+def test_a_passing_remark_is_no_title_of_a_long_section(titles):
+    aside = "Let's talk about the Eiffel Tower. The Eiffel Tower is tall. I love the Eiffel Tower. "
+    [title] = titles(aside + f"{FILLER}We knead the dough. " * 8)
+    assert title == "The dough"
+
+
+def test_only_phrases_that_are_said_together_are_joined(titles):
+    [together] = titles(f"{FILLER}Bees feed on wild flowers. " * 5)
+    [apart] = titles(f"{FILLER}Bees hum. {FILLER}Wild flowers grow. " * 5)
+    assert set(together.lower().split(" and ")) == {"bees", "wild flowers"}
+    assert apart in ("Bees", "Wild flowers")
+
+
+def test_no_word_is_doubled(titles):
+    [title] = titles("It is about theory and reality reality. Theory and reality reality differ.")
+    assert title.lower().count("reality") <= 1
+
+
+def test_no_title_is_nearly_its_neighbours(titles):
+    first = "Solar panels are cheap. We like solar panels. Solar panels last."
+    second = "Big solar panels are dear. We have big solar panels. Take out a loan. A loan helps."
+    assert titles(second)[0].lower().count("solar panels") == 1
+    assert titles(first, second) == ["Solar panels", "Loan"]
