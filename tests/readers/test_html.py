@@ -203,6 +203,15 @@ def test_prose_outside_the_main_part_is_kept():
     assert "Link 3" in text_of(page, whole=True)
 
 
+def test_a_box_does_not_head_the_text_below_it():
+    boxes = (
+        "<aside><h2>Tip</h2>a</aside><figure><h3>a.jpg</h3></figure><h2 class=sr-only>Share</h2>"
+    )
+    draft = read_page(f"<title>Our ferries | Port</title><h1>Our ferries</h1>{boxes}{PROSE}", "a")
+    assert (draft.title, draft.headings) == ("Our ferries", ["Our ferries"])
+    assert "Tip\n\na\n\na.jpg\n\nShare" in draft.text
+
+
 def test_two_header_rows_and_spans(opened):
     doc = opened(
         "a.html",

@@ -27,6 +27,10 @@ def read_page(text: str, name: str, *, whole: bool = False, xml: bool = False) -
         remove_furniture(root)
     flow.write(root)
     draft = flow.writer.draft(title.text() if title else None)
+    # "Tea for two | Shop" would stand above "Tea for two" in every chunk's context.
+    stated = draft.title or ""
+    same = (each for each in draft.headings[:3] if each in stated and 2 * len(each) > len(stated))
+    draft.title = next(same, draft.title)
     if not draft.text and page.css_first("script, frame, iframe") is not None:
         raise CatsError(
             f"{name} has no text of its own: scripts or frames load it. Save the page from a "

@@ -10,6 +10,7 @@ BLOCKS = HEADINGS | frozenset(
     figcaption figure footer form header hgroup hr legend li main menu nav ol p pre search section
     summary table tbody td tfoot th thead tr ul""".split()
 )
+_FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader|off-?screen|mathml")
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -48,6 +49,10 @@ class Element:
             return display == "none" or self.tag == "noscript"
         closed = self.tag == "dialog" and "open" not in self.attributes
         return closed or self.tag == "noscript" or "hidden" in self.attributes
+
+    @property
+    def is_for_screen_readers(self) -> bool:
+        return bool(self.attributes and _FOR_SCREEN_READERS.search(self.get("class").lower()))
 
     @property
     def elements(self) -> list["Element"]:

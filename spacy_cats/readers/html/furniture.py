@@ -18,8 +18,9 @@ _MENU = re.compile(
     r"|lang\w*[_-](?:switch|select)\w*|share|social|\bads?|promo|complementary)s?(?:$|[\s_-])"
 )
 _TEASERS = re.compile(
-    r"related(?:$|\s|[_-]?(?:posts|articles|stories|news))|most[_-]?(?:read|popular)|trending"
+    r"related(?:$|\s|[_-]?(?:posts|articles|stories|news|list))|most[_-]?(?:read|popular)|trending"
 )
+_BESIDE = re.compile(r"^(?:aside|figure|dialog) |\s(?:complementary|dialog|share|sharing)\b")
 _CONSENT = re.compile(r"cookie|consent|gdpr|onetrust|dialog")
 _OVERLAY = re.compile(r"\bbar\b|_bar|banner|notice|modal|popup|dialog")
 _ASKING = re.compile(r"newsletter|subscri|comment|respond|search|log-?in|sign-?(?:in|up)")
@@ -46,8 +47,11 @@ class _Page:
             self.before_title &= element.tag not in ("h1", "h2")
             if self._is_furniture(element, in_content):
                 element.clear()
-            else:
-                self.clean(element, in_content=in_content or element.tag in _CONTENT)
+                continue
+            if _is_beside_the_text(element):
+                for part in element.walk():
+                    part.tag = "p" if part.tag in HEADINGS else part.tag
+            self.clean(element, in_content=in_content or element.tag in _CONTENT)
 
     def _is_furniture(self, element: Element, in_content: bool) -> bool:
         tag, names = element.tag, _names(element)
@@ -74,6 +78,17 @@ class _Page:
         if self.before_title:
             return _is_links(element, 0.8) and element.count("a") > 1
         return tag in ("ul", "ol") and _is_links(element, 0.9) and _is_contents(element)
+
+
+def _is_beside_the_text(element: Element) -> bool:
+    """A heading in such a box says nothing of the text that goes on below the box."""
+    if element.size > _SHORT or "h1" in element.holds or element.tag == "h1":
+        return False
+    if element.tag in HEADINGS:
+        return element.is_for_screen_readers
+    return bool(element.holds & HEADINGS) and bool(
+        _BESIDE.search(names := _names(element)) or _TEASERS.search(names)
+    )
 
 
 def _is_links(box: Element, share: float) -> bool:

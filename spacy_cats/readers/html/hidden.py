@@ -10,7 +10,6 @@ _SCRIPT_TARGET = re.compile(r"""(?:getElementById\(\s*["']|\(\s*["']#)([\w:-]+)"
 _FOLDED = re.compile(
     r"accordi[oa]n|answer|collaps|expand|faq|spoiler|toggle|more\b|\btab(?:s|\b|_|content|pane)"
 )
-_FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader|off-?screen|mathml")
 _ICON = re.compile(r"material-(?:icons|symbols)|katex-html|mathjax_preview")
 _ZERO = re.compile(r"0(?:\.0+)?[a-z%]*")
 _SHORT = 200
@@ -103,7 +102,7 @@ def _chosen(select: Element) -> list[str]:
 def _is_unseen(element: Element, scripts: list[str]) -> bool:
     if element.tag == "del" or _ICON.search(element.get("class").lower()):
         return True
-    if _FOR_SCREEN_READERS.search(element.names):
+    if element.is_for_screen_readers:
         return False
     style = element.style
     may_fade_in = scripts or "animation" in style or "opacity" not in element.get("style")
@@ -122,5 +121,5 @@ def _is_twin(element: Element, neighbours: list[Element]) -> bool:
     return (
         element.get("aria-hidden") == "true"
         and element.size < _SHORT
-        and any(each.size and _FOR_SCREEN_READERS.search(each.names) for each in neighbours)
+        and any(each.size and each.is_for_screen_readers for each in neighbours)
     )
