@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
@@ -53,18 +53,33 @@ class Titles:
             if titler and (title := _ask(titler, spans[i])) is not None:
                 found[i] = title
                 del todo[i]
-        order = list(todo)
-        if todo and (phrases := self._phrases):
-            phrases.prepare(list(todo.values()))
-            # Level by level, the surest has first pick.
-            levels = [0, *accumulate(b[0] < a[1] for a, b in pairwise(places))]
-            order.sort(key=lambda i: (levels[i], -phrases.confidence(*todo[i])))
+        if todo and self._phrases:
+            self._phrases.prepare(list(todo.values()))
         taken = {_gist(title) for title in [*self._stated.values(), *found]}
-        for i in order:
-            neighbours = [_gist(title) for title in found[max(i - 1, 0) : i + 2] if title]
-            found[i] = self._freshest(*todo[i], taken, neighbours)
-            taken.add(_gist(found[i]))
+        levels = [i for i in range(1, len(places)) if places[i][0] < places[i - 1][1]]
+        for low, high in pairwise([0, *levels, len(places)]):
+            level = {i - low: todo[i] for i in range(low, high) if i in todo}
+            found[low:high] = self._filled(found[low:high], level, taken)
         return found
+
+    def _filled(
+        self, titles: list[str], todo: dict[int, tuple[int, int]], taken: set[Gist]
+    ) -> list[str]:
+        """The surest has first pick, and picks again if a neighbour found only its like."""
+        order = list(todo)
+        if order and (phrases := self._phrases):
+            order.sort(key=lambda i: -phrases.confidence(*todo[i]))
+        for i in order * 2:
+            beside = titles[max(i - 1, 0) : i] + titles[i + 1 : i + 2]
+            neighbours = [_gist(title) for title in beside if title]
+            if not titles[i] or _is_near(_gist(titles[i]), neighbours):
+                title = self._freshest(*todo[i], taken, neighbours)
+                if not titles[i] or not (
+                    _gist(title) in taken or _is_near(_gist(title), neighbours)
+                ):
+                    titles[i] = title
+                    taken.add(_gist(title))
+        return titles
 
     def _freshest(self, start: int, end: int, taken: set[Gist], neighbours: list[Gist]) -> str:
         """The best that is new and no near repeat of a neighbour, or else the best that is new."""
@@ -73,7 +88,7 @@ class Titles:
             for title in filter(None, source.titles(start, end)):
                 first, gist = first or title, _gist(title)
                 if gist not in taken:
-                    if not any(_is_near(gist, each) for each in neighbours):
+                    if not _is_near(gist, neighbours):
                         return _capitalised(title)
                     new = new or title
             if new:
@@ -105,8 +120,8 @@ def _gist(title: str) -> Gist:
     return frozenset(stem(word) for word in re.findall(r"\w+", title.lower()) if word not in LINKS)
 
 
-def _is_near(gist: Gist, other: Gist) -> bool:
-    return gist <= other or 2 * len(gist & other) >= len(gist | other)
+def _is_near(gist: Gist, others: list[Gist]) -> bool:
+    return any(gist <= each or 2 * len(gist & each) >= len(gist | each) for each in others)
 
 
 def _capitalised(title: str) -> str:
