@@ -14,7 +14,7 @@ from .source import Source
 
 TOPIC_COST = -300.0
 _PARAGRAPH_BONUS = 4.5
-_LINE_COST, _ROW_COST = 6.0, 30.0
+_LINE_COST, _ROW_COST, _LONG_ROW_COST = 6.0, 30.0, -60.0
 _IN_BLOCK_COST, _AFTER_LEAD_IN_COST, _AFTER_HEADING_COST = 15.0, 5.0, 150.0
 _NO_STOP_COST, _REFERS_BACK_COST = 10.0, 6.0
 # ASCII characters are clusters of their own, except for CRLF and beside other scripts.
@@ -48,6 +48,7 @@ class CutPoints:
         units = source.units
         self._glued = source.inside([(start, end + 1) for start, end in source.heading_runs]) > 0
         self._firm = [each for each in sorted(set(units.firm)) if fits(*each)]
+        self._fitting = set(self._firm)
         # A line that follows a heading is cut sooner than the two are parted.
         above = {units.line_start(end): start for start, end in source.heading_runs}
         lines = [(above.get(start, start), end) for start, end in {*units.lines} - {*units.firm}]
@@ -96,6 +97,10 @@ class CutPoints:
             start: _ROW_COST if in_verbatim[start] else _LINE_COST
             for start, _ in (*units.firm, *units.lines)
         }
+        # A row that must be split shares no chunk with another, whose text it would seem to be.
+        for row, following in pairwise(units.rows):
+            if not {row, following} <= self._fitting:
+                found[following[0]] = _LONG_ROW_COST
         if source.scored:
             sentences = groups.scored_sentences(source.doc, source.spans_key)
             firsts = self.words.index([span.start for span in sentences])

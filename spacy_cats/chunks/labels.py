@@ -43,6 +43,8 @@ class Labels:
         if self._room is None:
             return ""
         names = dict.fromkeys(filter(None, [self._title, *self.headings(offset)]))
+        if self._title and len(names) > 1 and _repeats(*list(names)[:2]):
+            del names[self._title]
         if len(names) <= bool(self._title):
             topic = self._source.segment_at(offset)
             names |= dict.fromkeys(filter(None, self._topic_titles[topic : topic + 1]))
@@ -83,6 +85,17 @@ def _paths(source: Source) -> tuple[list[int], list[tuple[str, ...]]]:
         path[depth - 1 :] = [title]
         paths[start] = tuple(filter(None, path))
     return list(paths), [(), *paths.values()]
+
+
+def _repeats(title: str, heading: str) -> bool:
+    """Whether a title is its top heading, but for capitals or the name of a site."""
+    parts = regex.split(r" [|–—·»-] |: ", title)
+    runs = [parts[:i] for i in range(1, len(parts) + 1)] + [parts[i:] for i in range(len(parts))]
+    return _letters(heading) in (_letters("".join(run)) for run in runs)
+
+
+def _letters(text: str) -> str:
+    return regex.sub(r"\W", "", text.casefold())
 
 
 def _shortened(names: tuple[str, ...], header: str, measure: Measure, room: float) -> str:

@@ -41,6 +41,7 @@ class Units:
             end = ends[bisect_right(ends, header.start_char)]
             self.headers.append(((header.start_char, header.end_char), end))
         self.firm += [m.span() for a, b in self.verbatim for m in _LINE.finditer(text, a, b)]
+        self.rows = self._rows()  # of the tables that the file states, without their headers
         self._records: set[Range] = set()
         self._read_prose(sorted([*self.verbatim, *headings]))
         self.headers.sort()
@@ -55,6 +56,19 @@ class Units:
         while start and self.text[start - 1] in " \t":
             start -= 1
         return start if not start or self.text[start - 1] in "\r\n" else offset
+
+    def _rows(self) -> list[Range]:
+        """A row of several lines, as CSV may have, is stated as an item."""
+        doc = self._words.doc
+        ends = {item.start_char: item.end_char for item in layout.list_items(doc)}
+        headers, rows = {start: end for (start, end), _ in self.headers}, []
+        for table in doc.spans.get(groups.STRUCTURE, ()):
+            at = headers.get(table.start_char, self.line_start(table.start_char))
+            while table.label_ == groups.TABLE and (
+                line := _LINE.search(self.text, at, table.end_char)
+            ):
+                rows.append((line.start(), at := max(line.end(), ends.get(line.start(), 0))))
+        return rows
 
     def _paragraphs(self, taken: list[Range]) -> list[list[Range]]:
         """The lines outside these ranges. A wrapped line counts as one."""

@@ -98,3 +98,29 @@ def test_corrected_titles_are_the_chunks_headings(topics, sample):
     sections = zip(doc._.segments, [1, 2, 1], ["Home", "Bread", "Sky"], strict=True)
     store_corrections(doc, [Corrected(s.start, *rest, False, True) for s, *rest in sections])
     assert [each.headings for each in chunk(doc, 500)] == [["Home"], ["Home", "Bread"], ["Sky"]]
+
+
+@pytest.mark.parametrize(
+    ("title", "path"),
+    [
+        ("Making tea | The Pot", "Making tea > Water"),
+        ("The Pot - MAKING TEA", "Making tea > Water"),
+        ("Making tea at home", "Making tea at home > Making tea > Water"),
+    ],
+)
+def test_a_title_that_repeats_the_top_heading_stands_once(topics, title, path):
+    page = f"<title>{title}</title><h1>Making tea</h1><p>Easy.<h2>Water</h2><p>Boil it."
+    doc = topics(read(io.StringIO(page), topics, format="html"))
+    assert chunk(doc, 500, context=True)[-1].context == f"{path}\n"
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_row_that_is_split_shares_no_chunk(topics, gap):
+    names = ["ash", "elm", "oak", "yew"]
+    rows = [
+        f'{name},"{gap.join([f"the {name} grows"] * n)}"\n'
+        for name, n in zip(names, [20, 23, 1, 17], strict=True)
+    ]
+    doc = topics(read(io.StringIO("tree,note\n" + "".join(rows)), topics, format="csv"))
+    for each in chunk(doc, 120, context=True):
+        assert sum(name in each.text for name in names) == 1
