@@ -34,6 +34,7 @@ REGISTERED = {
         "Mixture.v1": "training.corpora.mixture:make_mixture",
     },
     "spacy_augmenters": {"Stitcher.v1": "training.stitcher:make_stitcher"},
+    "spacy_misc": {"EnglishParserOnly.v1": "training.languages:make_english_parser_only"},
     "spacy_loggers": {"Logger.v1": "training.logger:make_logger"},
     "spacy_span_getters": {"PieceWindows.v1": "ml.encoders.piece_spans:make_piece_windows"},
 }
@@ -83,7 +84,7 @@ setup(
         "thinc>=8.3.12",
         "threadpoolctl>=3",
         "tokenizers>=0.20",
-        "torch>=2.6",  # transformers 5 disables an older one
+        "torch>=2.10",  # the first with embedding_bag on Apple's GPUs
         "tqdm",
         "transformers>=4.45",
         "typer>=0.19",  # the first with Literal

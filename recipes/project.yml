@@ -25,8 +25,8 @@ directories: [assets, corpus, metrics, training]
 
 workflows:
   shipped: [gather, gather-sections, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
-    edus-en-trf, connectives-en-trf, teach, teach-again, teach-genres, teach-genres-again,
-    teach-genres-last, edus-en, connectives-en, edus-xx, connectives-xx, report]
+    edus-en-trf, connectives-en-trf, relations-en-trf, teach-edus, edus-en, teach, connectives-en, relations-en,
+    edus-xx, connectives-xx, report]
   cats: [gather, gather-sections, cats-english, cats-german, graphseg-choi]
   tony: [unpack, tony-tables]
 
@@ -122,128 +122,81 @@ commands:
     deps: [configs/connectives_en_trf.cfg, corpus/connectives-train.spacy]
     outputs: [training/connectives_en_trf/model-last]
 
-  - name: teach
-    help: Train a rough small model, pick the sentences it is unsure of, and label them with en_trf.
+  - name: relations-en-trf
+    help: Make the en_trf model for trees.
     script:
-      - >-
-        ${vars.train} connectives_en --run scout --paths.train corpus/connectives-train.spacy
-        --paths.dev corpus/connectives-dev.spacy --training.max_steps 400 --training.batcher.size 1500
-        --training.optimizer.learn_rate.initial_rate 0.005 --training.optimizer.learn_rate.warmup_steps 20
-        --components.edu_segmenter.model.hint_width 0
-      - >-
-        python scripts/student_text.py corpus/student-text training/scout/model-last corpus/varied=1600000
-        corpus/wikipedia-train=1500000 corpus/qmsum-train=250000 corpus/scidtb-train.spacy=60000
-      - >-
-        python scripts/teach.py corpus/student-text corpus/taught/first --bf16 ${vars.bf16}
-        training/edus_en_trf/model-last training/connectives_en_trf/model-last
-    deps: [training/edus_en_trf/model-last, training/connectives_en_trf/model-last]
-    outputs: [corpus/taught/first]
+      - ${vars.train} relations_en_trf --paths.train corpus/relations-train.spacy --paths.dev corpus/relations-dev.spacy
+      - ${vars.ship} training/relations_en_trf/model-last corpus/relations-dev.spacy ${vars.weights}/relations/en_trf
+    deps: [configs/relations_en_trf.cfg, corpus/relations-train.spacy]
+    outputs: [training/relations_en_trf/model-last]
 
-  - name: teach-again
-    help: Train a small model on those labels, and label what it is still unsure of.
+  - name: teach-edus
+    help: Label varied text with en_trf's EDUs and inner states.
     script:
-      - >-
-        ${vars.train} edus_en_start --paths.train corpus/taught/first --paths.dev corpus/edus-dev.spacy
-        --paths.gold corpus/edus-train.spacy
-      - >-
-        python scripts/student_text.py corpus/more-student-text training/edus_en_start/model-last
-        corpus/varied=900000 corpus/wikipedia-train=600000 corpus/qmsum-train=80000 --seed 1
-      - >-
-        python scripts/teach.py corpus/more-student-text corpus/taught/second --sample corpus/student-text
-        training/edus_en_trf/model-last training/connectives_en_trf/model-last --bf16 ${vars.bf16}
-    deps: [configs/edus_en_start.cfg, corpus/taught/first]
-    outputs: [corpus/taught/second]
-
-  - name: teach-genres
-    help: Train on all those labels, and label what is then hard in laws, manuals, papers and talks.
-    script:
-      - >-
-        ${vars.train} edus_en --paths.train corpus/taught --paths.dev corpus/edus-dev.spacy
-        --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_start/model-last/edu_segmenter
-      - >-
-        python scripts/student_text.py corpus/genre-text training/edus_en/model-last --layout --seed 2
-        corpus/mixture/canada_law=400000 corpus/mixture/gov_guidance=400000 corpus/mixture/techdocs=150000
-        corpus/mixture/peps=150000 corpus/mixture/rust_rfcs=100000 corpus/mixture/science=350000
-        corpus/mixture/openstax=300000 corpus/mixture/gov_blogs=350000 corpus/mixture/medquad=50000
-        corpus/mixture/changelog=550000 corpus/mixture/bitcointranscripts=250000 corpus/mixture/ethereum=100000
-        corpus/mixture/ami=150000 corpus/mixture/tiage=40000 corpus/mixture/books=200000
-        corpus/mixture/novels=250000 corpus/mixture/wikipedia-levels=750000
-      - >-
-        python scripts/teach.py corpus/genre-text corpus/taught-genres/first training/edus_en_trf/model-last
-        --student training/edus_en/model-last --bf16 ${vars.bf16}
-    deps: [configs/edus_en.cfg, corpus/taught, corpus/mixture/canada_law, training/edus_en_start/model-last]
-    outputs: [training/edus_en/model-last, corpus/taught-genres/first]
-
-  - name: teach-genres-again
-    help: Train briefly on those, and label what is still hard, and text that is numbered as contracts are.
-    script:
-      - >-
-        ${vars.train} edus_en_v2 --run edus_en_v2_start --paths.train corpus/taught-genres/first
-        --paths.dev corpus/edus-dev.spacy --paths.gold corpus/edus-train.spacy
-        --paths.start training/edus_en/model-last/edu_segmenter
-        --training.max_steps 1300 --training.optimizer.learn_rate.initial_rate 0.002
-      - >-
-        python scripts/student_text.py corpus/more-genre-text/legal training/edus_en_v2_start/model-last
-        --layout --seed 3 --legalese 0.8 corpus/mixture/canada_law=170000 corpus/mixture/gov_guidance=150000
-      - >-
-        python scripts/student_text.py corpus/more-genre-text/general training/edus_en_v2_start/model-last
-        --layout --seed 3
-        corpus/mixture/wikipedia-levels=300000 corpus/mixture/gov_blogs=200000 corpus/mixture/openstax=150000
-        corpus/mixture/changelog=300000 corpus/mixture/books=100000 corpus/mixture/novels=100000
-      - >-
-        python scripts/teach.py corpus/more-genre-text corpus/taught-genres/second training/edus_en_trf/model-last
-        --sample corpus/genre-text --student training/edus_en/model-last --bf16 ${vars.bf16}
-    deps: [configs/edus_en_v2.cfg, corpus/taught-genres/first]
-    outputs: [training/edus_en_v2_start/model-last, corpus/taught-genres/second]
-
-  - name: teach-genres-last
-    help: Train on both rounds, and label fresh text for the last steps.
-    script:
-      - >-
-        ${vars.train} edus_en_v2 --paths.train corpus/taught-genres --paths.dev corpus/edus-dev.spacy
-        --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_v2_start/model-last/edu_segmenter
-      - >-
-        python scripts/student_text.py corpus/last-text training/edus_en_v2/model-last --layout --seed 4
-        corpus/mixture/wikipedia-levels=300000 corpus/mixture/gov_blogs=200000 corpus/mixture/gov_guidance=150000
-        corpus/mixture/science=200000 corpus/mixture/openstax=200000 corpus/mixture/changelog=300000
-        corpus/mixture/bitcointranscripts=200000 corpus/mixture/books=100000 corpus/mixture/novels=150000
-      - >-
-        python scripts/teach.py corpus/last-text corpus/taught-last training/edus_en_trf/model-last
-        --sample corpus/genre-text --student training/edus_en/model-last --bf16 ${vars.bf16}
-    deps: [configs/edus_en_v2.cfg, corpus/taught-genres, training/edus_en_v2_start/model-last]
-    outputs: [training/edus_en_v2/model-last, corpus/taught-last]
+      - python scripts/passages.py "${vars.sections}" corpus/rough-passages --size 4 --rough
+      - python scripts/teach.py corpus/rough-passages corpus/taught-edus edus connectives --states --bf16 ${vars.bf16}
+    deps:
+      - ${vars.weights}/edus/en_trf/manifest.json
+      - ${vars.weights}/connectives/en_trf/manifest.json
+    outputs: [corpus/taught-edus]
 
   - name: edus-en
-    help: Make the en model for EDUs.
+    help: Make the en model for EDUs. The en models for connectives and trees must then be made again.
     script:
       - >-
-        ${vars.train} edus_en_v2 --run edus_en_v2_last --paths.train corpus/taught-last --paths.dev corpus/edus-dev.spacy
-        --paths.gold corpus/edus-train.spacy --paths.start training/edus_en_v2/model-last/edu_segmenter
-        --training.max_steps 600 --training.optimizer.learn_rate.initial_rate 0.001 --corpora.train.mix_share 0.05
-      - ${vars.ship} training/edus_en_v2_last/model-last corpus/edus-dev.spacy ${vars.weights}/edus/en --threshold 0.58
-    deps: [configs/edus_en_v2.cfg, corpus/taught-last, training/edus_en_v2/model-last]
-    outputs: [training/edus_en_v2_last/model-last]
+        ${vars.train} edus_en --paths.train corpus/taught-edus --paths.dev corpus/edus-dev.spacy
+        --paths.gold corpus/edus-train.spacy
+      - ${vars.ship} training/edus_en/model-last corpus/edus-dev.spacy ${vars.weights}/edus/en --threshold 0.58
+    deps: [configs/edus_en.cfg, corpus/taught-edus]
+    outputs: [training/edus_en/model-last]
+
+  - name: teach
+    help: Label varied text with en_trf's EDUs, connectives and trees.
+    script:
+      - python scripts/passages.py "${vars.sections}" corpus/passages --limit 1200
+      - python scripts/teach.py corpus/passages corpus/taught edus connectives relations --bf16 ${vars.bf16}
+    deps:
+      - ${vars.weights}/edus/en_trf/manifest.json
+      - ${vars.weights}/connectives/en_trf/manifest.json
+      - ${vars.weights}/relations/en_trf/manifest.json
+    outputs: [corpus/taught]
 
   - name: connectives-en
     help: Make the en model for connectives.
     script:
       - >-
         ${vars.train} connectives_en --paths.train corpus/taught --paths.dev corpus/connectives-dev.spacy
-        --paths.gold corpus/connectives-train.spacy --paths.start training/edus_en_start/model-last/edu_segmenter
+        --paths.gold corpus/connectives-train.spacy
       - ${vars.ship} training/connectives_en/model-last corpus/connectives-dev.spacy ${vars.weights}/connectives/en
-    deps: [configs/connectives_en.cfg, corpus/taught, training/edus_en_start/model-last]
+    deps:
+      - configs/connectives_en.cfg
+      - corpus/taught
+      - ${vars.weights}/edus/en/manifest.json
     outputs: [training/connectives_en/model-last]
+
+  - name: relations-en
+    help: Make the en model for trees.
+    script:
+      - >-
+        ${vars.train} relations_en --paths.train corpus/taught --paths.dev corpus/relations-dev.spacy
+        --paths.gold corpus/relations-train.spacy
+      - ${vars.ship} training/relations_en/model-last corpus/relations-dev.spacy ${vars.weights}/relations/en
+    deps:
+      - configs/relations_en.cfg
+      - corpus/taught
+      - ${vars.weights}/edus/en/manifest.json
+    outputs: [training/relations_en/model-last]
 
   - name: edus-xx
     help: Make the xx model for EDUs. A first one, which knows only English, labels its Italian text.
     script:
       - >-
-        ${vars.train} edus_xx --run edus_xx_start --paths.train corpus/edus-xx-english.spacy
+        ${vars.train} edus_xx --run edus_xx_english --paths.train corpus/edus-xx-english.spacy
         --paths.dev corpus/edus-xx-dev.spacy --training.max_steps 350
-      - python scripts/label_lines.py training/edus_xx_start/model-last corpus/italian.txt corpus/italian.spacy
+      - python scripts/label_lines.py training/edus_xx_english/model-last corpus/italian.txt corpus/italian.spacy
       - >-
         ${vars.train} edus_xx --paths.train corpus/edus-xx-train.spacy --paths.dev corpus/edus-xx-dev.spacy
-        --paths.taught corpus/italian.spacy --paths.start training/edus_xx_start/model-last/edu_segmenter
+        --paths.taught corpus/italian.spacy --paths.start training/edus_xx_english/model-last/edu_segmenter
       - ${vars.ship} training/edus_xx/model-last corpus/edus-xx-dev.spacy ${vars.weights}/edus/xx
     deps: [configs/edus_xx.cfg, corpus/edus-xx-train.spacy]
     outputs: [training/edus_xx/model-last]
@@ -305,6 +258,9 @@ commands:
       - python ../benchmarks/speed_heads.py corpus/test/wiki50.spacy corpus/edus-test.spacy
 
 assets:
+  - dest: assets/gum.tar.gz
+    description: GUM's discourse trees
+    url: https://codeload.github.com/amir-zeldes/gum/tar.gz/72ce5ac14978a324c2fd18d49484e65292cbe316
   - dest: assets/disrpt2025.tar.gz
     description: GUM, SciDTB, LUNA and the TED talks
     url: https://codeload.github.com/disrpt/sharedtask2025/tar.gz/30efe3716d6ff31ef583ab0103caccffba78286c
@@ -341,15 +297,6 @@ assets:
   - dest: assets/gutenberg.zip
     description: Books
     url: https://raw.githubusercontent.com/nltk/nltk_data/dc2656bad8b4e862f364bba4aedf9b9af6a80167/packages/corpora/gutenberg.zip
-  - dest: assets/inaugural.zip
-    description: Speeches
-    url: https://raw.githubusercontent.com/nltk/nltk_data/dc2656bad8b4e862f364bba4aedf9b9af6a80167/packages/corpora/inaugural.zip
-  - dest: assets/state_union.zip
-    description: Speeches
-    url: https://raw.githubusercontent.com/nltk/nltk_data/dc2656bad8b4e862f364bba4aedf9b9af6a80167/packages/corpora/state_union.zip
-  - dest: assets/masc_tagged.zip
-    description: MASC, of twenty genres
-    url: https://raw.githubusercontent.com/nltk/nltk_data/dc2656bad8b4e862f364bba4aedf9b9af6a80167/packages/corpora/masc_tagged.zip
   - dest: assets/disrpt2019.tar.gz
     description: The corpora of the ToNy paper
     url: https://codeload.github.com/disrpt/sharedtask2019/tar.gz/b26e4a0b7fecdc1d27e8a65077c0b25294409f38

@@ -202,8 +202,8 @@ def test_a_student_learns_its_teachers_probabilities_and_states():
     taught, plain = (Example(nlp.make_doc(text), nlp.make_doc(text)) for text in ("a b", "c d"))
     for example in (taught, plain):
         example.reference.spans["edus"] = [example.reference[:]]
-    probabilities, hints = np.array([[0.1, 0.9], [0.7, 0.3]]), np.array([[32], [-16]], np.int8)
-    taught.reference.spans["edus"].attrs.update(probabilities=probabilities, hints=hints)
+    probabilities, states = np.array([[0.1, 0.9], [0.7, 0.3]]), np.array([[32], [-16]], np.int8)
+    taught.reference.spans["edus"].attrs.update(probabilities=probabilities, teacher_states=states)
     nlp.initialize(lambda: [taught])
     optimizer = Adam(0.01)
     for _ in range(200):

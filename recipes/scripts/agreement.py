@@ -1,4 +1,4 @@
-"""Prints how well the small EDU model agrees with the large one, on text that has no labels."""
+"""Prints how well the small English models agree with the large ones, on unlabelled text."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +8,11 @@ import typer
 from spacy.language import Language
 from spacy.training import Example
 
+from spacy_cats.cli.pipelines import add_missing
 from spacy_cats.text.words import Words
 from spacy_cats.training.corpora.inputs import read_corpus
 
+SCORES = {"edus": "spans_edus_f", "relations": "relations_full_f"}
 N_WORDS = 5000  # of each file, as spaces part them
 
 
@@ -28,12 +30,13 @@ def first_words(path: Path, nlp: Language) -> Iterator[str]:
 def main(folder: Path) -> None:
     """FOLDER, if it exists, has a corpus file for each kind of text."""
     small, large = spacy.blank("en"), spacy.blank("en")
-    small.add_pipe("edu_segmenter", config={"pretrained": "en"})
-    large.add_pipe("edu_segmenter", config={"pretrained": "en_trf"})
+    add_missing(small, "en", SCORES)
+    add_missing(large, "en_trf", SCORES)
     for path in sorted(folder.glob("*")):
         examples = [Example(small.make_doc(t), large(t)) for t in first_words(path, small)]
-        score = small.evaluate(examples)["spans_edus_f"]
-        print(f"EDUs, en against en_trf on {path.name.partition('.')[0]}: F1 {100 * score:.1f}")
+        scores, name = small.evaluate(examples), path.name.partition(".")[0]
+        for task, key in SCORES.items():
+            print(f"{task}, en against en_trf on {name}: F1 {100 * scores[key]:.1f}")
 
 
 if __name__ == "__main__":

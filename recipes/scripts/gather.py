@@ -7,9 +7,10 @@ import typer
 from multilingual import NON_COMMERCIAL, write_multilingual
 from novels import write_novels
 from sources import Sources
-from varied_text import write_varied_text
+from spacy.vocab import Vocab
 
 from spacy_cats.cli.convert import convert
+from spacy_cats.files.docbins import read_docs
 
 # Where each corpus is: in the repository that project.yml fetches, or else under its own name.
 # Some repositories hold a part of another's corpus under that name, so the order matters.
@@ -35,7 +36,6 @@ WIKIPEDIA = [
     "WikiTasks-*/text/AA",
 ]
 QMSUM = [f"QMSum-*/data/{part}/train" for part in ("Academic", "Committee", "Product")]
-NLTK = ["gutenberg", "inaugural", "masc_tagged", "state_union"]
 
 
 def main(corpora: Path, output: Path) -> None:
@@ -44,14 +44,17 @@ def main(corpora: Path, output: Path) -> None:
     def require(*parts: str) -> list[Path]:
         return list(map(sources.require, parts))
 
-    nltk = require(*NLTK)
     for name, corpus in (("edus", "eng.erst.gum"), ("connectives", "eng.pdtb.gum")):
         train = require(f"{corpus}_train.conllu")
         convert(train, output / f"{name}-train.spacy", exclude=NON_COMMERCIAL)
         convert(require(f"{corpus}_dev.tok"), output / f"{name}-dev.spacy")
         # Its sentences only serve the score inside sentences: these models do not read them.
         convert(require(f"{corpus}_test.conllu"), output / f"{name}-test.spacy")
-    convert(require("eng.dep.scidtb_train.conllu"), output / "scidtb-train.spacy")
+    trees = {path.stem: path for path in sources.paths if path.suffix == ".rsd"}
+    for split in ("train", "dev", "test"):  # the trees' repository has no splits of its own
+        names = [doc.user_data["id"] for doc in read_docs(output / f"edus-{split}.spacy", Vocab())]
+        paths = [trees.get(name) or sources.require(f"{name}.rsd") for name in names]
+        convert(paths, output / f"relations-{split}.spacy")
     meetings = sources.find("qmsum/train")
     convert([meetings] if meetings else require(*QMSUM), output / "qmsum-train")
     for name, places in (TEST_SETS | OTHER_LANGUAGES).items():
@@ -68,8 +71,9 @@ def main(corpora: Path, output: Path) -> None:
     write_multilingual(sources.require, output)
     if lectures := sources.find("lectures"):
         convert(sorted(lectures.rglob("*.ref")), output / "test/lectures.spacy")
-    convert([write_varied_text(nltk, output / "varied.jsonl")], output / "varied")
-    convert([write_novels(nltk[0], output / "novels.jsonl")], output / "novels")
+    convert(
+        [write_novels(sources.require("gutenberg"), output / "novels.jsonl")], output / "novels"
+    )
     train, dev = output / "wikipedia-train", output / "wikipedia-dev.spacy"
     if prepared := sources.find("wikipedia-en"):
         convert([prepared / "dev"], dev)

@@ -44,12 +44,12 @@ def ship(
 
     --threshold takes the place of `calibrate`, whose one k cannot serve texts of all scales.
     """
-    if threshold is None:
-        calibrate(str(pipeline), dev, paragraphs=paragraphs)
-    else:
-        nlp = spacy.load(pipeline)
+    nlp = spacy.load(pipeline)
+    if threshold is not None:
         nlp.pipeline[0][1].calibrated_threshold = threshold
         nlp.to_disk(pipeline)
+    elif nlp.pipe_names != ["discourse_parser"]:  # which has no threshold
+        calibrate(str(pipeline), dev, paragraphs=paragraphs)
     export(pipeline, output, card=output / "README.md")
 
 

@@ -15,7 +15,7 @@ def main(corpora: Path, sections: Path) -> None:
             runs.append((model, path, {"lang": path.name.partition(".")[0], "paragraphs": True}))
         runs += [(model, p, {"lang": p.stem[-2:]}) for p in sorted(corpora.glob("other/*"))]
     runs += [("xx", path, {"lang": "xx"}) for path in sorted(corpora.glob("disrpt/*"))]
-    for task in ("edus", "connectives"):
+    for task in ("edus", "connectives", "relations"):
         test = corpora / f"{task}-test.spacy"
         ways = {"group_by": "GUM_([a-z]+)"}, {"raw_text": True}
         runs += [(model, test, way) for model in ("en", "en_trf") for way in ways]

@@ -1,63 +1,31 @@
-"""Labels text with the teachers' probabilities and states, for the small EDU models."""
+"""Labels text with the en_trf models' probabilities, from which the small English models learn."""
 
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import spacy
-import torch
 import typer
 from legalese import correct_numbering
+from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from spacy_cats.edus.frozen_encoder import Reading
-from spacy_cats.edus.losses import HINT_STEP
-from spacy_cats.edus.network import N_LABELS
+from spacy_cats.cli.pipelines import add_missing
+from spacy_cats.edus.blocks import Blocks
+from spacy_cats.edus.losses import STATE_STEP
 from spacy_cats.edus.pipe import EduSegmenter, Tagged
+from spacy_cats.edus.plain_words import PlainWords
 from spacy_cats.edus.schemes import BEGIN
 from spacy_cats.files.docbins import read_docs, write_docs
-from spacy_cats.ml.torch_layer import shim_of
-from spacy_cats.ml.windows import Windowing
-from spacy_cats.pipeline.pipe import batches
 from spacy_cats.text.words import Passages, Words
+from spacy_cats.trees.charts import span_probabilities
+from spacy_cats.trees.pipe import DiscourseParser
 
-HINT_WIDTH = 64  # of the heads' states, and again of the encoder's
-WINDOW = Windowing(190, 5)  # less overlap than in use, which saves a sixth of the time
-
-
-def load_teacher(path: Path, bf16: bool) -> EduSegmenter:
-    """The pipe, changed to put out its BiLSTM's states after the logits."""
-    pipe = spacy.load(path).get_pipe("edu_segmenter")
-    pipe.speed_up(cache=None, bf16=bf16)
-    pipe.model.layers[0].attrs["reading"] = Reading(WINDOW, across_sentences=False)
-    output = shim_of(pipe.model).module.output
-    output.register_forward_hook(lambda _, inputs, logits: torch.cat([logits, *inputs], dim=-1))
-    return pipe
-
-
-def reduction(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """Maps states to their strongest directions in this sample, each with a variance of 1."""
-    mean, deviation = sample.mean(0), sample.std(0) + 1e-3
-    variances, directions = np.linalg.eigh(np.cov((sample - mean) / deviation, rowvar=False))
-    matrix = (directions[:, -HINT_WIDTH:] / variances[-HINT_WIDTH:] ** 0.5).astype(np.float32)
-    return lambda states: (states - mean) / deviation @ matrix
-
-
-def consult(pipes: list[EduSegmenter], docs: list[Doc]) -> tuple[list[Passages], list, list]:
-    """What the teachers read, each one's output, and the heads' and the encoder's states."""
-    texts = [Passages(words, [(0, len(words))]) for words in map(Words, docs)]
-    outputs = [pipe.model.predict(texts) for pipe in pipes]
-    heads = np.hstack([each[:, N_LABELS:] for each in outputs])
-    return texts, outputs, [heads, pipes[0].model.layers[0].predict(texts)]
-
-
-def rotation(hints: np.ndarray, student: Path, texts: list[Passages]) -> np.ndarray:
-    """Turns these hints towards those that a trained student already predicts."""
-    known = spacy.load(student).get_pipe("edu_segmenter").model.predict(texts)[:, N_LABELS:]
-    left, _, right = np.linalg.svd(hints.T @ known)
-    return left @ right
+STATE_WIDTH = 64  # of the taggers' states, and again of the encoder's
+N_SAMPLED = 20  # texts, which fix what those numbers mean
 
 
 def corrected(words: Words, probabilities: np.ndarray) -> np.ndarray:
@@ -67,44 +35,71 @@ def corrected(words: Words, probabilities: np.ndarray) -> np.ndarray:
     return np.stack([1 - starts, starts], axis=1)
 
 
+def tag(pipe: EduSegmenter, doc: Doc) -> None:
+    ((passages, probabilities),) = pipe.predict([doc])
+    if pipe.scheme.covers:
+        probabilities = corrected(passages.words, probabilities)
+    pipe.set_annotations([doc], [Tagged(passages, probabilities)])
+    doc.spans[pipe.task].attrs["probabilities"] = probabilities.astype(np.float16)
+
+
+def parse(pipe: DiscourseParser, doc: Doc) -> None:
+    pipe.set_annotations([doc], found := pipe.predict([doc]))
+    if len(found[0]) == 1:  # or the text was too long to be parsed as a whole
+        nodes, probabilities, scores = found[0][0]
+        doc.spans[pipe.task].attrs.update(
+            labels=pipe.model.attrs["labels"].names,
+            probabilities=probabilities.astype(np.float16),
+            span_probabilities=span_probabilities(scores, len(nodes) + 1)[0].astype(np.float16),
+        )
+
+
+def inner_states(nlp: Language, doc: Doc) -> list[np.ndarray]:
+    """Those of the two taggers, and those of their encoder."""
+    texts = [Passages(words := Words(doc), [(0, len(words))])]
+    passes = [Blocks(pipe.model, texts) for _, pipe in nlp.pipeline[:2]]
+    return [np.hstack([each.states(0) for each in passes]), passes[0].vectors(0, len(words))]
+
+
+def reduction(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Maps states to their strongest directions in this sample, each with a variance of 1."""
+    mean, deviation = sample.mean(0), sample.std(0) + 1e-3
+    variances, directions = np.linalg.eigh(np.cov((sample - mean) / deviation, rowvar=False))
+    matrix = (directions[:, -STATE_WIDTH:] / variances[-STATE_WIDTH:] ** 0.5).astype(np.float32)
+    return lambda states: (states - mean) / deviation @ matrix
+
+
 def main(
     text: Path,
     output: Path,
-    teachers: list[Path],
-    sample: Path | None = None,
-    student: Path | None = None,
+    tasks: list[str],
+    states: bool = False,
+    cache: Path | None = None,
     bf16: Literal["true", "false"] = "false",
 ) -> None:
-    """TEACHERS are trained pipelines on one frozen encoder, one for each task.
+    """TASKS are edus, connectives and relations, or some of them in that order.
 
-    The start of SAMPLE, by default TEXT, fixes what the hints mean. Two runs that a
-    student learns from need the same one, and the same STUDENT, if it was taught before.
+    With --states, the EDUs also hold the first two teachers' inner states.
     """
-    pipes = [load_teacher(path, bf16 == "true") for path in teachers]
-    vocab = pipes[0].vocab  # a bare one would take line breaks for words
-    texts, _, states = consult(pipes, next(batches(read_docs(sample or text, vocab), 128)))
-    reductions = list(map(reduction, states))
-
-    def reduced(states: list[np.ndarray]) -> np.ndarray:
-        return np.hstack([reduce(x) for reduce, x in zip(reductions, states, strict=True)])
-
-    turn = rotation(reduced(states), student, texts) if student else np.eye(2 * HINT_WIDTH)
+    add_missing(nlp := spacy.blank("en"), "en_trf", tasks)
+    for _, pipe in nlp.pipeline:
+        pipe.speed_up(cache=cache, bf16=bf16 == "true")
+    if states:
+        sample = [inner_states(nlp, doc) for doc in islice(read_docs(text, nlp.vocab), N_SAMPLED)]
+        reductions = [reduction(np.concatenate(each)) for each in zip(*sample, strict=True)]
     with write_docs(output) as add:
-        for docs in batches(tqdm(read_docs(text, vocab), unit=" texts"), 128):
-            texts, outputs, states = consult(pipes, docs)
-            bounds = np.cumsum([len(passages.words) for passages in texts[:-1]], dtype=int)
-            hints = reduced(states) @ turn
-            hints = np.split((hints / HINT_STEP).round().clip(-127, 127).astype(np.int8), bounds)
-            for pipe, each in zip(pipes, outputs, strict=True):
-                logits = torch.from_numpy(each[:, : pipe.scheme.n_labels])
-                parts = np.split(logits.softmax(1).half().numpy(), bounds)
-                if pipe.scheme.covers:
-                    parts = [corrected(t.words, part) for t, part in zip(texts, parts, strict=True)]
-                pipe.set_annotations(docs, list(map(Tagged, texts, parts)))
-                for doc, part, hint in zip(docs, parts, hints, strict=True):
-                    doc.spans[pipe.task].attrs.update(probabilities=part, hints=hint)
-            for doc in docs:
-                add(doc)
+        for doc in tqdm(read_docs(text, nlp.vocab), unit=" texts"):
+            if len(PlainWords(doc)) != len(Words(doc)):  # the teachers pass over markup
+                continue
+            for _, pipe in nlp.pipeline:
+                (parse if isinstance(pipe, DiscourseParser) else tag)(pipe, doc)
+            if states:
+                pairs = zip(reductions, inner_states(nlp, doc), strict=True)
+                steps = np.hstack([reduce(each) for reduce, each in pairs]) / STATE_STEP
+                doc.spans["edus"].attrs["teacher_states"] = (
+                    steps.round().clip(-127, 127).astype("i1")
+                )
+            add(doc)
 
 
 if __name__ == "__main__":

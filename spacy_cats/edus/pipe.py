@@ -16,7 +16,7 @@ from ..ml.threads import one_core
 from ..ml.torch_layer import loss_gradient
 from ..pipeline.pipe import SpanPipe
 from ..text.words import Passages, Words
-from .losses import HINT_STEP, tagging_loss
+from .losses import STATE_STEP, tagging_loss
 from .network import N_LABELS
 from .plain_words import PlainWords
 from .schemes import SCHEMES
@@ -100,12 +100,12 @@ class EduSegmenter(SpanPipe):
         )
         return np.eye(shape[1])[self.scheme.encode(len(words), ranges)]
 
-    def _hints(self, example: Example, n_words: int, width: int) -> np.ndarray:
+    def _teacher_states(self, example: Example, n_words: int, width: int) -> np.ndarray:
         """A teacher's states for each word; NaN where there are none."""
-        hints = getattr(self.gold(example), "attrs", {}).get("hints")
-        if hints is None or len(hints) != n_words or hints.shape[1] < width:
+        states = getattr(self.gold(example), "attrs", {}).get("teacher_states")
+        if states is None or len(states) != n_words or states.shape[1] < width:
             return np.full((n_words, width), np.nan, dtype=np.float32)
-        return hints[:, :width] * np.float32(HINT_STEP)
+        return states[:, :width] * np.float32(STATE_STEP)
 
     def _learn(self, examples: list[Example], losses: dict[str, float]) -> None:
         # A listener must be given every Doc of the batch, labelled or not.
@@ -120,13 +120,14 @@ class EduSegmenter(SpanPipe):
         )
         outputs, backprop = self.model.begin_update(texts)
         width = outputs.shape[1] - N_LABELS
-        hints = [
-            self._hints(eg, len(p.words), width) for eg, p in zip(examples, texts, strict=True)
+        states = [
+            self._teacher_states(eg, len(p.words), width)
+            for eg, p in zip(examples, texts, strict=True)
         ]
         objective = partial(
             tagging_loss,
             targets=torch.from_numpy(targets),
-            hints=torch.from_numpy(np.concatenate(hints)),
+            states=torch.from_numpy(np.concatenate(states)),
         )
         loss, gradient = loss_gradient(objective, outputs)
         backprop(gradient)

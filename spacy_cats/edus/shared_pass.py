@@ -77,7 +77,7 @@ def _remembering(blocks: Blocks) -> Callable[[int], Any]:
     if not _is_small(model := blocks.model) or len(blocks.orths) > _max_words:
         return blocks.states
     checksum = hashlib.sha256(shim_of(model).fingerprint + shim_of(model.layers[0]).fingerprint)
-    for part in (blocks.orths, *map(np.array, blocks.windows)):
+    for part in (blocks.orths, *map(np.array, [blocks.firsts, *blocks.windows])):
         checksum.update(part.data)
     key = checksum.digest() + model.ops.name.encode()
     known = _last.get(key, {})

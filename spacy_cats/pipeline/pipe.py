@@ -134,6 +134,7 @@ class SpanPipe(StoredPipe):
         """Takes from the first examples whatever else the model must know."""
 
     def speed_up(self, *, cache: Path | None, bf16: bool) -> None:
+        self._read_shipped()
         for layer in self.model.walk():
             if frozen := find_part(layer, FrozenEncoder):
                 frozen.cache, frozen.bf16 = Path(cache) if cache else None, bf16

@@ -61,11 +61,12 @@ def downloads(root, write, segments, tmp_path):
     meeting["topic_list"] = [{"relevant_text_span": [["2", "3"]]}]
     for part in ("Academic", "Committee", "Product"):
         put(f"QMSum-0/data/{part}/train/a.json", json.dumps(meeting))
-    for name in ("gutenberg", "inaugural", "state_union"):
-        put(f"{name}/{name}.txt", "\n\n".join(segments))
+    rows = [(1, "If it rains ,", 2, "contingency-condition_r"), (2, "we stay .", 0, "ROOT")]
+    tree = "".join(f"{i}\t{s}\t0\t_\t_\tsid=1\t{to}\t{label}\t_\t_\n" for i, s, to, label in rows)
+    for name in re.findall(r"newdoc id = (.+)", treebank):
+        put(f"gum-0/rst/dependencies/{name}.rsd", tree)
     chapters = (f"CHAPTER {i}\n\n" + "\n\n".join(segments[i : i + 12]) for i in range(1, 7))
     put("gutenberg/austen.txt", "\n\n".join(chapters))
-    put("masc_tagged/a.txt", re.sub(r"\S+", r"\g<0>_X", "\n\n".join(segments)))
     put("europarl_raw/italian/ep-00-01-17.it", by_line(segments[:4], ""))
     article = by_line(segments[:3], "========,2,Title.")
     for name in ("podcast-segmentation-0/wiki_50/a", "podcast-segmentation-0/more/wiki50/a"):
@@ -176,11 +177,11 @@ def test_the_workflows(
     run_project(project / "recipes", "shipped", sections=sections, **settings)
     kept = [path for path, checksum in checksums().items() if checksum == before[path]]
     assert [path.parents[1].name for path in kept] == ["titles"]
-    taught = list(read_docs(project / "recipes/corpus/taught-genres", blank.vocab))
+    taught = list(read_docs(project / "recipes/corpus/taught-edus", blank.vocab))
     assert any("\n" in doc.text for doc in taught)
     for doc in taught:  # a row for each word, or training would pass over them
         words, labels = Words(doc), doc.spans["edus"].attrs
-        assert len(labels["hints"]) == len(words)
+        assert len(labels["teacher_states"]) == len(words)
         assert (labels["probabilities"][words.line_ends > 0, 1] == 1).all()
     report = capsys.readouterr().out
     assert "xx on wikipedia-de" in report and "en against en_trf on a: F1" in report
