@@ -42,6 +42,7 @@ SUFFIXES = {f".{end}": format for format, ends in _SUFFIXES.items() for end in e
 _UNREAD = {
     "an archive": ("zip tar tgz 7z rar jar", "Unpack it."),
     "XML": ("xml svg rss atom xsd xsl fodt fods fodp fb2 dita", "Convert it to HTML or text."),
+    "JSON that is no transcript": ("geojson", "For records that have a text, use JSON Lines."),
     "a notebook": ("ipynb", "Export it as Markdown."),
     "an Outlook file": ("msg pst ost", "Save each message as .eml."),
     "a mailbox": ("mbox mbx", "Save each message as .eml."),
@@ -73,6 +74,7 @@ _SIGNS = {
     "markdown": r"#{1,6} \S",
     "latex": r"(?:%.*\s+)*+\\documentclass\b",
 }
+_SPEECH_KEY = r'(?i)"(?:text|segments|start\w*|begin\w*|offset\w*|timestamps?)"\s*:'
 _BINARY_SIGNS = {
     "pdf": rb"%PDF-",
     "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
@@ -110,6 +112,8 @@ def recognise(source: Source) -> str:
         signs = _SURE_SIGNS if named else _SURE_SIGNS | _SIGNS
         found = next((kind for kind, sign in signs.items() if re.match(sign, start)), None)
         found = found or ("csv" if source.suffix == ".xls" else "text")
+    if not found and named == "whisper" and re.search(r'"\s*:', source.text):
+        found = None if re.search(_SPEECH_KEY, source.text) else "JSON that is no transcript"
     if found in _UNREAD:
         raise unread(source.name, found)
     return found or str(named)

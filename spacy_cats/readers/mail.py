@@ -45,6 +45,8 @@ def _write(mail: Any, writer: Writer, source: Source, level: int) -> None:
         kind = part.get_content_type()
         if kind in ("application/pgp-encrypted", "application/pkcs7-mime"):
             raise CatsError(f"{source.name} is encrypted or sealed. Save it as plain mail.")
+        if kind.startswith("multipart/"):
+            raise CatsError(f"{source.name} is damaged: its parts are missing. Fetch it again.")
         if kind == "message/rfc822" and part.is_multipart():
             forwarded += part.get_payload()
         elif kind in _BODIES and not part.is_attachment() and not (bodies and part.get_filename()):

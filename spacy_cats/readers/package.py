@@ -19,7 +19,7 @@ from .source import MAX_BYTES, Source, too_much_text
 Element = etree._Element
 
 _MAX_UNPACKED = 120 * MEGABYTE
-_MAX_MARKUP = 5_000_000  # tags and attributes, each of which takes about 200 bytes of memory
+MAX_ELEMENTS = 1_500_000  # each takes up to a kilobyte of memory. Four attributes count as one
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _PICTURE = re.compile(r"(?i)(?<!thumbnail)\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|webp)$")
 _DAMAGE = (
@@ -37,7 +37,7 @@ class Package:
         self.parts = {info.filename: info for info in self._archive.infolist()}
         self._by_lower = {name.lower(): info for name, info in self.parts.items()}
         self._written: dict[str, bytes] = {}
-        self._bytes_left, self._markup_left = _MAX_UNPACKED * share, _MAX_MARKUP * share
+        self._bytes_left, self._markup_left = _MAX_UNPACKED * share, MAX_ELEMENTS * share
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._by_lower
@@ -60,9 +60,7 @@ class Package:
         """`ignored` is markup that would only take up memory."""
         data = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", self.unpack(name))
         data = ignored.sub(b"", data) if ignored else data
-        self._markup_left -= data.count(b"<") + data.count(b"=")
-        if self._markup_left < 0:
-            raise too_much_text(self.name, f"{_MAX_MARKUP:,} tags and attributes")
+        self.count(data.count(b"<") - data.count(b"</") + data.count(b"=") / 4)
         parser = etree.XMLParser(
             resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
         )
@@ -70,6 +68,11 @@ class Package:
         if len(data) > MAX_BYTES and root.xpath("string-length()") > MAX_BYTES:
             raise too_much_text(self.name)
         return root
+
+    def count(self, n_elements: float) -> None:
+        self._markup_left -= n_elements
+        if self._markup_left < 0:
+            raise too_much_text(self.name, f"{MAX_ELEMENTS:,} paragraphs, runs and cells")
 
     def links(self, name: str, kind: str = "") -> dict[str, str]:
         """The parts of this kind that a part refers to, by the reference's id."""

@@ -107,6 +107,7 @@ def test_markdown_structure(write, topics):
     [
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
         ("a.ppt", b"\xd0\xcf", "Save it as .pptx"),
+        ("a.json", '[{"sku": 1}]', "JSON that is no transcript"),
         ("a.ipynb", "{}", "a notebook"),
         ("a.xml", "<a/>", "XML"),
         ("a.txt", '<?xml version="1.0"?><a/>', "XML"),
@@ -130,6 +131,7 @@ def test_bad_files(write, blank, name, content, message):
         read(write(name, content), blank)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", TIMED)
 def test_a_cut_or_mangled_file_gives_a_result_or_our_error(write, blank, name):
     text = TIMED[name]

@@ -12,7 +12,7 @@ import olefile
 
 from ...errors import CatsError
 from ..formats import unread
-from ..package import encrypted
+from ..package import MAX_ELEMENTS, encrypted
 from ..source import MAX_BYTES, Source, too_much_text
 from ..symbols import is_symbolic, symbol
 from .marks import TICKS, Mended, warn_unread
@@ -42,8 +42,7 @@ def mend(source: Source) -> Mended:
     with olefile.OleFileIO(data, write_mode=True) as streams:
         main, table_name = _main_stream(streams, source.name)
         file = WordFile(main, streams.openstream(table_name).read())
-        if max(sum(file.lengths), *(piece.start for piece in file.pieces)) > MAX_BYTES:
-            raise too_much_text(source.name)
+        _check_size(file, source.name)
         fields = streams.openstream("Data").read() if streams.exists("Data") else b""
         _mend_fields(file, _mend_runs(file), fields)
         unreadable = {
@@ -81,6 +80,13 @@ def _main_stream(streams: olefile.OleFileIO, name: str) -> tuple[bytes, str]:
     if version < 0xC0:
         raise CatsError(f"{name} is from Word 95 or before. Save it as .docx.")
     return main, "1Table" if flags & 0x200 else "0Table"
+
+
+def _check_size(file: WordFile, name: str) -> None:
+    if sum(max(text.stop - text.start, 0) // width for _, text, width in file.pieces) > MAX_BYTES:
+        raise too_much_text(name)
+    if sum(file.main[p.text].count(end) for p in file.pieces for end in b"\r\a") > MAX_ELEMENTS:
+        raise too_much_text(name, f"{MAX_ELEMENTS:,} paragraphs and cells")
 
 
 def _recoded(code: int, value: int) -> bytes | None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ..package import MAX_ELEMENTS
 from ..source import MAX_BYTES, Source, too_much_text
 from ..symbols import is_symbolic, symbol
 from . import marks
@@ -23,7 +24,7 @@ _SCRIPTS = {
     b"sub": marks.LOWERED,
     b"dn": marks.LOWERED,
 }
-_MAX_TOKENS = 10_000_000
+_MAX_TOKENS, _MAX_DEPTH = 4_000_000, 1000
 
 
 class _State(NamedTuple):
@@ -35,8 +36,11 @@ class _State(NamedTuple):
 
 def mend(source: Source) -> Mended:
     data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if data.count(b"\\") + data.count(b"{") > _MAX_TOKENS:
-        raise too_much_text(source.name, f"{_MAX_TOKENS:,} control words")
+    n_words = data.count(b"\\") - data.count(b"\\'") - data.count(b"\\u")
+    if n_words + data.count(b"{") > _MAX_TOKENS or data.count(b"\\par") > MAX_ELEMENTS:
+        raise too_much_text(
+            source.name, f"{_MAX_TOKENS:,} control words or {MAX_ELEMENTS:,} paragraphs"
+        )
     out, fonts, state, at, length = bytearray(), dict[int, str](), _State(), 0, 0
     groups: list[tuple[_State, int]] = []  # the state outside each, and where it starts in `out`
     while token := _TOKEN.match(data, at):
@@ -44,6 +48,8 @@ def mend(source: Source) -> Mended:
         if word == b"bin":
             at += max(number, 0)
         elif token[0] == b"{":
+            if len(groups) > _MAX_DEPTH:
+                raise ValueError("it is nested too deeply")
             groups.append((state, len(out)))
             out += b"{"
         elif token[0] == b"}" and groups:
@@ -54,7 +60,8 @@ def mend(source: Source) -> Mended:
         elif state.place in _DROPPED:
             continue
         elif state.place not in _TABLES and (token["text"] or _PRINTED.fullmatch(word or b"")):
-            if (length := length + at - token.start()) > 4 * MAX_BYTES:  # \'e9 is one letter
+            length += len(token[0]) - 3 * token[0].count(b"\\")  # \'e9 is one letter
+            if length > MAX_BYTES:
                 raise too_much_text(source.name)
             out += _shown(token[0], state)
         else:

@@ -97,7 +97,16 @@ def _table(rows: list[_Row], stated: int) -> Iterator[Part]:
         for column, text in row.repeats.items():
             if column in places and len(text) < _MAX_REPEATED:
                 line[places[column]] = text
-    yield Table(texts, header)
+    if header:
+        yield Table(texts, header)
+        return
+    # With no header to carry over, a title across the table can stand between two tables.
+    pairs = zip(rows, texts, strict=True)
+    for titles, group in groupby(pairs, lambda pair: pair[0].merged and is_caption(pair[1])):
+        if titles:
+            yield from (part for row, _ in group for cell in row.cells for part in cell)
+        else:
+            yield Table([line for _, line in group], 0)
 
 
 def _header(rows: list[_Row], texts: list[list[str]], stated: int) -> int:

@@ -36,6 +36,8 @@ def mend(package: Package) -> Mended:
     embedded = _embedded(roots["main"], package, main)
     for kind in ("main", "footnotes", "endnotes"):
         if kind in roots:
+            spans = roots[kind].iter(f"{W}gridSpan", f"{W}gridBefore", f"{W}gridAfter")
+            package.count(sum(abs(int(span.get(f"{W}val", 0))) for span in spans))
             _accept_changes(roots[kind])
             _unwrap(roots[kind])
             for paragraph in list(roots[kind].iter(f"{W}p")):

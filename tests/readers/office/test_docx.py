@@ -227,7 +227,7 @@ def test_pictures_do_not_count_towards_the_limit(build, text):
         (lambda build: build.docx(p("Tea"), footnotes="<w:p>"), "damaged"),
         (lambda build: build.docx("", {"word/media/a.png": ""}), "only pictures"),
         (lambda build: build.docx(p("x" * (MAX_BYTES + 1))), "limit of 20 MB.*unpacked text"),
-        (lambda build: build.docx("<a/>" * 5_000_001), "limit.*unpacked text"),
+        (lambda build: build.docx("<a/>" * 1_500_001), "limit.*unpacked text"),
     ],
     ids=range(8),
 )

@@ -37,7 +37,8 @@ def test_rtf(text):
     data = rb"""{\rtf1\ansi{\fonttbl{\f0 Arial;}{\f3\fcharset2{\*\panose 0505}Symbol;}}
 {\stylesheet{\s1\b heading 1;}}{\listtext 3.\tab}\pard\s1 Dose\par\pard
 5 {\f3 m}g {\field{\*\fldinst SYMBOL 177 \\f "Symbol"}{\fldrslt}} 1{\super\chftn}{\footnote Net.}
-{\pict\bin3 }}} }\par{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\ffres25\ffdefres1}}}} Yes\par}"""
+{\pict\bin3 }}} }\par
+{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\ffres25\ffdefres1}}}} Yes\par}"""
     assert text(data) == "# 3. Dose\n\n5 μg ± 1[1]\n\n[1] Net.\n\n☒ Yes\n"
     with pytest.raises(CatsError, match="cut short"):
         text(data[:-9])

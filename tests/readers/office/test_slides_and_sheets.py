@@ -101,3 +101,12 @@ def test_a_shared_string_counts_each_time_that_it_is_shown(build, text):
     sheet = rows(['<c t="s"><v>0</v></c>'] * 300)
     with pytest.raises(CatsError, match="unpacked text"):
         text(build.xlsx({"A": sheet}, strings=f"<si><t>{'x' * 100_000}</t></si>"))
+
+
+def test_a_stray_cell_far_down(build, text):
+    lines = (
+        f'<row r="{n}"><c r="{at}{n}"><v>{n}</v></c></row>' for at, n in (("A", 1), ("Z", 10**6))
+    )
+    assert (
+        text(build.xlsx({"Sheet1": f"<sheetData>{''.join(lines)}</sheetData>"})) == "1\n\n1000000\n"
+    )
