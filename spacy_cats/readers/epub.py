@@ -26,11 +26,12 @@ def read(source: Source) -> Draft:
         for name in _chapters(book, index):
             if name in locked:
                 raise CatsError(f"{source.name} is encrypted. Fetch a copy with no DRM.")
-            page = _EMPTY.sub(r"<\1\2></\1>", decode(package.unpack(name), source.name))
+            data = package.unpack(name)
+            if writer.length + len(data) > MAX_BYTES:
+                raise too_much_text(source.name)
+            page = _EMPTY.sub(r"<\1\2></\1>", decode(data, source.name))
             page = re.sub(r"(?is)<script\b", "<template", page).replace("</script>", "</template>")
             writer.insert(html.read_page(page, source.name, whole=True))
-            if writer.length > MAX_BYTES:
-                raise too_much_text(source.name)
     package.check_text(writer.length)
     return writer.draft(book.findtext(".//{*}title"))
 

@@ -16,19 +16,25 @@ from .source import MAX_BYTES, Source, too_much_text
 
 _BODIES = ("text/plain", "text/html")
 _SHOWN = ("From", "To", "Cc", "Date")
-_MAX_PARTS = 2000
+_MAX_PARTS, _MAX_HEADER = 20_000, 4000
+
+
+class _Policy(policy.EmailPolicy):
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        """Python takes quadratic time over a long header."""
+        return super().header_fetch_parse(name, value[:_MAX_HEADER])
 
 
 def read(source: Source) -> Draft:
     data = source.content if isinstance(source.content, bytes) else source.text.encode()
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = source.text.encode()
-    if data.count(b"\n--") > 50 * _MAX_PARTS:
-        raise too_much_text(source.name)
+    if data.count(b"\n--") > _MAX_PARTS:
+        raise too_much_text(source.name, f"{_MAX_PARTS:,} parts")
     writer = Writer()
     try:
         mail = email.message_from_bytes(
-            data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default
+            data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_Policy()
         )
         _write(mail, writer, source, level=1)
     except RecursionError:
@@ -70,7 +76,9 @@ def _write(mail: Any, writer: Writer, source: Source, level: int) -> None:
 def _header(mail: EmailMessage, key: str, source: Source) -> str:
     """As it was written. Python's parsers of addresses and dates would reword it."""
     raw = next((value for name, value in mail.raw_items() if name.lower() == key.lower()), "")
-    text = decode(raw[:20_000].encode("ascii", "surrogateescape"), source.name, source.encoding)
+    text = decode(
+        raw[: 10 * _MAX_HEADER].encode("ascii", "surrogateescape"), source.name, source.encoding
+    )
     return without_surrogates(" ".join(policy.default.header_fetch_parse("Subject", text).split()))
 
 

@@ -27,12 +27,15 @@ def read(source: Source) -> Draft:
         if found[0].strip()
     ]
     rows = [_rows(text[start:end][:100_000], delimiter)[0] for start, end in records[:_SAMPLE]]
-    first = next((i for i, row in enumerate(rows) if not is_caption(row)), None)
+    width = min(map(len, rows[len(rows) // 2 :]), default=0)  # notes above the table are shorter
+    first = next(
+        (i for i, row in enumerate(rows) if len(row) >= width and not is_caption(row)), None
+    )
     if first is None:
         return Draft(text)
     blocks = [Block(groups.TABLE, records[first][0], records[-1][1])]
-    if first + 1 < len(rows) and names_columns(rows[first], rows[first + 1]):
-        blocks.append(Block(TABLE_HEADER, *records[first]))
+    if n_rows := _header_rows(*rows[first : first + 3]):
+        blocks.append(Block(TABLE_HEADER, records[first][0], records[first + n_rows - 1][1]))
     # As an item, a record of several lines is kept whole.
     blocks += [Block(ITEM, a, b) for a, b in records[first:] if re.search("[\r\n]", text[a:b])]
     return Draft(text, blocks)
@@ -55,6 +58,16 @@ def names_columns(row: Sequence[str], below: Sequence[str]) -> bool:
         len(name) > _MAX_NAME or (is_number(name) and (years or not _PERIOD.fullmatch(name)))
         for name in names
     )
+
+
+def _header_rows(
+    first: Sequence[str], second: Sequence[str] = (), third: Sequence[str] = ()
+) -> int:
+    """A first row with gaps may name groups of the columns that the second names."""
+    if not second or not names_columns(first, second):
+        return 0
+    groups_them = not all(first[1:]) and all(second[1:]) and any(map(is_number, third))
+    return 1 + (groups_them and names_columns(second, third))
 
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:

@@ -30,3 +30,12 @@ def test_each_chunk_has_whole_records_and_the_header(write, topics, seed):
 def test_data_is_no_header(opened, text):
     doc = opened("a.csv", text)
     assert (doc.text, layout.table_headers(doc)) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("above", "header"),
+    [("sep=,\n", "a,b,c"), ("Saved,May\n\n", "a,b,c"), ("", "Sizes,,Cost\na,b,c")],
+)
+def test_what_stands_above_the_header(opened, above, header):
+    doc = opened("a.csv", f"{above}{header}\n" + "x,1,2\n" * 4)
+    assert [span.text for span in layout.table_headers(doc)] == [header]

@@ -58,3 +58,5 @@ def _document(data: bytes, source: Source) -> anydoc.Document:
         raise encrypted(source.name) from None
     except anydoc.ResourceLimitError as error:
         raise too_much_text(source.name, f"its reader ({error})") from None
+    except BaseException as error:  # a panic in Rust is no Exception, and would end a batch
+        raise ValueError(error) if type(error).__name__ == "PanicException" else error from None

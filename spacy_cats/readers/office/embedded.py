@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from ...errors import NotTextError
 from .. import html, mail
 from ..draft import Draft
-from ..formats import recognise
-from ..source import Source
+from ..formats import recognise, recognise_binary
+from ..source import MAX_BYTES, Source, too_much_text
 from .marks import warn_unread
 
 
@@ -15,6 +15,8 @@ def read_embedded(
 ) -> list[Draft]:
     """`read` takes Word files. Those inside an embedded one are only named."""
     drafts, unread = [], []
+    if sum(len(data) for _, data in files if not recognise_binary(data)) > MAX_BYTES:
+        raise too_much_text(name)
     for part, data in files:
         source = Source(data, name, suffix=".doc")
         try:

@@ -3,13 +3,14 @@
 import re
 import warnings
 from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from lxml import etree
 
 from ..package import Element, Package
 from . import marks
-from .cells import ON, Cells, S, set_text
+from .cells import Cells, S, set_text
 from .drawings import A, R, mend_text
 from .marks import Mended
 
@@ -27,7 +28,7 @@ def mend(package: Package) -> Mended:
         if name := links.pop(entry.get(f"{R}id"), None):  # else it is only a chart
             sheet = package.xml(name, _EMPTY)
             cells.mend(sheet, entry.get("name", ""))
-            _open_groups(sheet)
+            _open_groups(sheet, map(package.xml, package.links(name, "table").values()))
             _close_gaps(sheet)
             _add_text_boxes(sheet, package, name)
             for controls in package.links(name, "vmlDrawing").values():
@@ -44,11 +45,10 @@ def mend(package: Package) -> Mended:
     return Mended(package.written(), heading=heading)
 
 
-def _open_groups(sheet: Element) -> None:
+def _open_groups(sheet: Element, tables: Iterable[Element]) -> None:
     """Rows and columns that are folded or filtered away are a click from view, so they are read."""
-    filtered = sheet.find(f"{S}autoFilter/{S}filterColumn") is not None or any(
-        each.get("filterMode") in ON for each in sheet.iterfind(f"{S}sheetPr")
-    )
+    filters = (each.find(f"{S}autoFilter/{S}filterColumn") for each in (sheet, *tables))
+    filtered = any(each is not None for each in filters)
     for line in sheet.iter(f"{S}row", f"{S}col"):
         if line.get("outlineLevel", "0") != "0" or (filtered and line.tag == f"{S}row"):
             line.attrib.pop("hidden", None)

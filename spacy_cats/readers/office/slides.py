@@ -8,8 +8,16 @@ from ..package import Element, Package
 from . import marks
 from .drawings import A, R, mend_drawings, mend_text
 from .marks import Mended, marked
+from .numerals import numeral
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
+_FORMS = {
+    "alphaLc": "lowerLetter",
+    "alphaUc": "upperLetter",
+    "romanLc": "lowerRoman",
+    "romanUc": "upperRoman",
+}
+_ENDINGS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
 
 def mend(package: Package) -> Mended:
@@ -46,12 +54,37 @@ def _mend_shapes(shapes: Element, number: int) -> None:
         if names.get("hidden") in ("1", "true"):
             names.getparent().getparent().clear()
     mend_text(shapes)
+    for body in shapes.iter("{*}txBody"):
+        _number_items(body)
     for place in reversed(shapes.findall(f"{_P}sp//{_P}ph")):
         if place.get("type") in ("title", "ctrTitle"):
             shapes.insert(0, title := next(place.iterancestors(f"{_P}sp")))
             if place.get("type") == "ctrTitle" and (text := title.find(f".//{A}t")) is not None:
                 text.text = marked(marks.TITLE) + (text.text or "")
-    shapes.insert(0, element := etree.Element(f"{_P}sp"))
-    for tag in (f"{_P}txBody", f"{A}p", f"{A}r", f"{A}t"):
-        element = etree.SubElement(element, tag)
-    element.text = marked(marks.PAGE, number)
+    shapes.insert(0, shape := etree.Element(f"{_P}sp"))
+    paragraph = etree.SubElement(etree.SubElement(shape, f"{_P}txBody"), f"{A}p")
+    paragraph.append(_run_of(marked(marks.PAGE, number)))
+
+
+def _number_items(body: Element) -> None:
+    """A list starts again after any other paragraph at its depth. anydoc would count on."""
+    counts: dict[int, tuple[str, int, int]] = {}  # by depth: the kind, the start and the last
+    for paragraph in body.iterfind(f"{A}p"):
+        if not "".join(paragraph.itertext()).strip():
+            continue
+        depth = min(abs(int(paragraph.xpath("string(*/@lvl)") or 0)), 9)
+        before = counts.get(depth)
+        counts = {above: count for above, count in counts.items() if above < depth}
+        if (numbering := paragraph.find(f"{A}pPr/{A}buAutoNum")) is not None:
+            kind, start = numbering.get("type", ""), int(numbering.get("startAt", 1))
+            number = before[2] + 1 if before and before[:2] == (kind, start) else start
+            counts[depth] = kind, start, number
+            shape = next((text for end, text in _ENDINGS.items() if kind.endswith(end)), "{}")
+            label = shape.format(numeral(number, _FORMS.get(kind[:7], "decimal")))
+            paragraph.insert(1, _run_of(marked(marks.LABEL, f"{depth}{label}")))
+
+
+def _run_of(text: str) -> Element:
+    run = etree.Element(f"{A}r")
+    etree.SubElement(run, f"{A}t").text = text
+    return run

@@ -61,8 +61,9 @@ def _arranges(row: _Row) -> bool:
 
 
 def _stacked(rows: list[_Row]) -> Iterator[list[_Row]]:
-    """After an empty row, names above numbers start another table."""
+    """After an empty row, names start another table if they are more, or stand above numbers."""
     table: list[_Row] = []
+    widest = 0
     gap = None  # where the last empty row was, if only captions have followed it
     for row, below in zip(rows, [*rows[1:], rows[-1]], strict=True):
         if not row.cells:
@@ -71,10 +72,12 @@ def _stacked(rows: list[_Row]) -> Iterator[list[_Row]]:
         if len(row.cells) > 1:
             pairs = [pair for pair in zip(row.texts, below.texts, strict=False) if any(pair)]
             above_numbers = any(name and is_number(value) for name, value in pairs)
-            if gap and above_numbers and names_columns(*zip(*pairs, strict=True)):
+            wider = gap and len(row.cells) > widest
+            if gap and (above_numbers or wider) and names_columns(*zip(*pairs, strict=True)):
                 yield table[:gap]
                 table = table[gap:]
-            gap = None
+                widest = 0
+            gap, widest = None, max(widest, len(row.cells))
         table.append(row)
     yield table
 

@@ -73,6 +73,8 @@ def _shown(element: Element) -> str | None:
 
 def _move_to_end(drawing: Element, paragraph: Element) -> None:
     """anydoc would cut the paragraph where a text box is anchored, even inside a word."""
+    if any(is_on(names.get("hidden")) for names in drawing.iterfind("*/{*}docPr")):
+        drawing.clear()
     for art in drawing.iter("{*}textpath"):
         if art.get("string"):
             box = etree.SubElement(drawing, f"{W}txbxContent")

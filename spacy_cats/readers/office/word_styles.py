@@ -55,6 +55,8 @@ class Styles:
             found["name"] = value(style, "name").lower()
             if "numId" in found and style.find(f"{W}pPr/{W}numPr") is not None:
                 found["numbered style"] = style.get(f"{W}styleId")
+        if "ilvl" in found:  # it counts only if no level of the list names the style
+            found["style's depth"] = found.pop("ilvl")
         return found
 
 
@@ -73,7 +75,8 @@ class Lists:
         if given.get("numId") not in self._uses:
             return None
         key, levels, restarts, by_style = self._list(given["numId"])
-        depth = int(given.get("ilvl", by_style.get(given.get("numbered style", ""), 0)))
+        usual = by_style.get(given.get("numbered style", ""), given.get("style's depth", 0))
+        depth = int(given.get("ilvl", usual))
         if not 0 <= depth < 9:
             return None
         label = self._counts[key].next(levels, depth, restarts.pop(depth, None))

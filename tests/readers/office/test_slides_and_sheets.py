@@ -110,3 +110,10 @@ def test_a_stray_cell_far_down(build, text):
     assert (
         text(build.xlsx({"Sheet1": f"<sheetData>{''.join(lines)}</sheetData>"})) == "1\n\n1000000\n"
     )
+
+
+def test_a_slides_list_starts_again_after_other_text(build, text):
+    numbered = '<a:pPr><a:buAutoNum type="alphaLcParenR"/></a:pPr>'
+    lines = (f"<a:p>{numbered * w.islower()}<a:r><a:t>{w}</a:t></a:r></a:p>" for w in "XyzWv")
+    slide = f"<p:sp><p:txBody>{''.join(lines)}</p:txBody></p:sp>"
+    assert text(build.pptx([slide])) == "## X\n\na) y\nb) z\n\nW\n\na) v\n"
