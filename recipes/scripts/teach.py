@@ -57,8 +57,8 @@ def parse(pipe: DiscourseParser, doc: Doc) -> None:
 def inner_states(nlp: Language, doc: Doc) -> list[np.ndarray]:
     """Those of the two taggers, and those of their encoder."""
     texts = [Passages(words := Words(doc), [(0, len(words))])]
-    passes = [Blocks(pipe.model, texts) for _, pipe in nlp.pipeline[:2]]
-    return [np.hstack([each.states(0) for each in passes]), passes[0].vectors(0, len(words))]
+    (vectors, first), (_, second) = (Blocks(p.model, texts).states(0) for _, p in nlp.pipeline[:2])
+    return [np.hstack([first, second]), vectors]
 
 
 def reduction(sample: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:

@@ -40,12 +40,13 @@ class Blocks:
     def __len__(self) -> int:
         return len(self.windows)
 
-    def states(self, i: int) -> Any:
-        """The BiLSTM's states for the words from `firsts[i]` to the next block."""
+    def states(self, i: int) -> tuple[Any, Any]:
+        """The vectors and the BiLSTM's states of the words from `firsts[i]` to the next block."""
         start, end = self.windows[i][0].start, self.windows[i][-1].end
         moved = [Window(*(bound - start for bound in window)) for window in self.windows[i]]
-        inputs = self.vectors(start, end), *spellings(self.orths[start:end], self.strings), moved
-        return run_module(self.model, *inputs, True, is_train=False)[0][0]
+        vectors, spelt = self.vectors(start, end), spellings(self.orths[start:end], self.strings)
+        (states,), _ = run_module(self.model, vectors, *spelt, moved, True, is_train=False)
+        return vectors[moved[0].keep_start : moved[-1].keep_end], states
 
 
 def stretches(encoder: Model, texts: list[Passages]) -> Stretches:

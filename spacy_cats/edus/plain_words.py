@@ -1,6 +1,7 @@
 """A Doc's words as its reader sees them: without markup."""
 
 from itertools import compress
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.tokens import Doc
@@ -8,9 +9,11 @@ from spacy.tokens import Doc
 from .. import groups
 from ..text.type_cache import TypeCache
 from ..text.words import Words
-from .markup import Range, find_markup, have_signs
+from .markup import Markup, Range, find_markup, have_signs
 
 _signs = TypeCache(have_signs)
+# Pipes in a row ask for the same, so a Doc's markup is kept with what it was found in.
+_found: WeakKeyDictionary[Doc, tuple[object, Markup]] = WeakKeyDictionary()
 
 
 class PlainWords(Words):
@@ -22,9 +25,16 @@ class PlainWords(Words):
         self.bars: list[int] = []
         self._marked_up: Words | None = None
         if doc.spans.get(groups.STRUCTURE) or _signs(self.hashes, self.strings).any():
-            text, hidden, self.wholes, self.bars = find_markup(doc)
+            text, hidden, self.wholes, self.bars = self._markup()
             if hidden.any():
                 self._leave_out(text, hidden)
+
+    def _markup(self) -> Markup:
+        blocks = [(b.start, b.end, b.label) for b in self.doc.spans.get(groups.STRUCTURE, ())]
+        source = hash(self._array[:, :3].tobytes()), blocks
+        if (known := _found.get(self.doc)) is None or known[0] != source:
+            known = _found[self.doc] = source, find_markup(self.doc)
+        return known[1]
 
     def _leave_out(self, text: str, hidden: np.ndarray) -> None:
         self._marked_up = whole = Words(self.doc)

@@ -27,7 +27,7 @@ from ..text.words import Passages
 from .blocks import Blocks, InStretches
 from .frozen_encoder import Stretches
 
-_BOOK_WORDS = 250_000  # which take 256 MB
+_BOOK_WORDS = 250_000  # which take 384 MB
 _last: dict[bytes, dict[int, Any]] = {}
 _max_words = 50_000  # of a pass that is remembered
 
@@ -62,7 +62,7 @@ def logits_in_blocks(model: Model, texts: list[Passages]) -> Iterator[torch.Tens
         yield torch.from_numpy(to_numpy(model.predict(texts)))
         return
     blocks = Blocks(model, texts)
-    for states in map(_remembering(blocks), range(len(blocks))):
+    for _, states in map(_remembering(blocks), range(len(blocks))):
         with torch.inference_mode(), one_core():
             logits = shim_of(model).module.logits(xp2torch(states)).cpu()
         yield logits
@@ -98,8 +98,9 @@ def _stretches(layer: Model, texts: list[Passages]) -> Stretches:
 
     def stretch(start: int, end: int) -> Any:
         needed = range(bisect_right(firsts, start) - 1, bisect_left(firsts, end))
-        parts = [states(i)[max(start - firsts[i], 0) : end - firsts[i]] for i in needed]
-        return xp.hstack([blocks.vectors(start, end), xp.concatenate(parts)])
+        rows = {i: slice(max(start - firsts[i], 0), end - firsts[i]) for i in needed}
+        parts = [xp.hstack([each[at] for each in states(i)]) for i, at in rows.items()]
+        return xp.concatenate(parts) if len(parts) > 1 else parts[0]
 
     return stretch
 
