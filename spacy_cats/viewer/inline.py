@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise, starmap
 
 import numpy as np
 
@@ -34,7 +34,7 @@ _KINDS = {"code": _CODE, "strong": _STRONG, "emphasis": _EMPHASIS, "target": _TA
 
 
 class Inline:
-    """Every character stays in the page, so that the download can be made from it."""
+    """Every character stays in the page, so that the download's prose can be made from it."""
 
     def __init__(self, words: Words) -> None:
         doc = words.doc
@@ -53,7 +53,8 @@ class Inline:
         self._edus = {i for i in edus if kinds[i] != _CODE and kinds[i - 1] != _CODE}
         for block in doc.spans.get(groups.STRUCTURE, ()):
             self._edus.difference_update(range(block.start_char, block.end_char))
-        self._edges = sorted({*self._edus, *(np.flatnonzero(np.diff(kinds)) + 1).tolist()})
+        self._units = [0, *edus] if groups.RELATIONS in doc.spans else []
+        self._edges = sorted({*edus, *(np.flatnonzero(np.diff(kinds)) + 1).tolist()})
 
     def _mark_markdown(self) -> None:
         for match in _MARKDOWN.finditer(self.text):
@@ -66,8 +67,15 @@ class Inline:
     def html(self, start: int, end: int) -> str:
         """The text between two character offsets."""
         edges = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
-        return "".join(
-            '<i class="edu"></i>' * (a in self._edus)
-            + _ELEMENTS[int(self._kinds[a])].format(escape(self.text[a:b], quote=False))
-            for a, b in pairwise([start, *edges, end])
-        )
+        parts = groupby(pairwise([start, *edges, end]), lambda ab: bisect_right(self._units, ab[0]))
+        runs = (list(run) for _, run in parts)
+        return "".join(self.unit(run[0][0], "".join(starmap(self._part, run))) for run in runs)
+
+    def unit(self, start: int, html: str) -> str:
+        """If the Doc has a tree, ties this HTML to the EDU that holds the character `start`."""
+        number = bisect_right(self._units, start) - 1
+        return f'<span data-edu="{number}">{html}</span>' if self._units else html
+
+    def _part(self, start: int, end: int) -> str:
+        html = _ELEMENTS[int(self._kinds[start])].format(escape(self.text[start:end], quote=False))
+        return '<i class="edu"></i>' * (start in self._edus) + html

@@ -1,7 +1,7 @@
 """The text as one element for each sentence, which the page moves between sections."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from .. import groups
 from ..text.headings import Heading
-from ..text.times import clock, times_at
+from ..text.times import clock, cue_times, nearest_cues, times_at
 from ..text.words import Words
 from . import blocks
 from .inline import Inline
@@ -18,10 +18,17 @@ from .inline import Inline
 _LONG_TURN = 60  # seconds, after which the time is shown again
 
 
-def sentence_starts(doc: Doc) -> list[int]:
-    """The tokens at which the page can cut. A segment that was set by hand adds its own."""
-    spans = [*groups.scored_sentences(doc), *doc.spans[groups.SEGMENTS]]
-    return sorted({0, *(span.start for span in spans)}) if len(doc) else []
+def piece_starts(doc: Doc, headings: Sequence[Heading], cuts: Iterable[int]) -> list[int]:
+    """The tokens at which the page can cut: these cuts, and each sentence.
+
+    In a transcript a sentence's nearest cue stands for it, unless it lies deep in a long one.
+    """
+    starts = [sentence.start for sentence in groups.scored_sentences(doc)]
+    if (times := cue_times(doc)) is not None:
+        firsts, nearest = nearest_cues(doc, starts)
+        starts = np.where(np.isin(times_at(doc, starts), times), firsts[nearest], starts).tolist()
+    inside = {i for each in headings for i in range(each.span.start + 1, each.span.end)}
+    return sorted({*starts}.difference(inside).union(cuts))
 
 
 def sentences(doc: Doc, starts: list[int], headings: Sequence[Heading]) -> Iterator[str]:
@@ -40,7 +47,7 @@ def sentences(doc: Doc, starts: list[int], headings: Sequence[Heading]) -> Itera
         label = labels[first] if (labels[first:stop] == labels[first]).all() else None
         title = titles.get(first)
         if title is not None and (label or not labels[first]):
-            html = escape(title) if label else inline.html(start, end)
+            html = inline.unit(start, escape(title)) if label else inline.html(start, end)
             kind = "block heading" if label else "heading"
             yield f'{turn}<div class="sentence {kind}" data-title="{escape(title)}">{html}</div>'
         elif label == groups.CODE:
@@ -64,6 +71,6 @@ def _turns(doc: Doc, starts: list[int]) -> Iterator[str]:
         kind = "new" if speaker != before else "later" if time - shown >= _LONG_TURN else "inside"
         before, shown = speaker, shown if kind == "inside" else time
         yield (
-            f'<div class="turn {kind}"><time datetime="PT{time:.3f}S">{clock(time)}</time> '
+            f'<div class="turn {kind}"><time>{clock(time)}</time> '
             f"<bdi>{escape(speaker)}</bdi></div>"
         )

@@ -1,7 +1,5 @@
 // The header's controls, and the start of the page.
 const slider = byId("threshold");
-const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-let downloaded = "";
 
 // With no threshold in use, the slider waits at the one that gives most nearly the same count.
 function nearestThreshold() {
@@ -17,11 +15,13 @@ function drawControls() {
   const after = corrections ? `, after ${plural(corrections, "correction")}` : "";
   slider.value = view.threshold ?? nearestThreshold();
   slider.classList.toggle("unused", view.threshold === null);
-  slider.ariaValueText = byId("summary").value =
-    setting + plural(main.children.length, "segment") + after;
+  const count = sections().filter(({ body, end }) => body < end || end === sentences.length).length;
+  const shown = data.times ? plural(chapters().length, "chapter") : plural(count, "segment");
+  slider.ariaValueText = byId("summary").value = setting + shown + after;
   byId("setting").textContent = view.code + (corrections ? "  # without your corrections" : "");
   byId("undo").disabled = !past.length;
-  byId("reset").disabled = view.code === data.own.code && !edits.size;
+  byId("reset").disabled = view.code === data.own.code && !isEdited(edits);
+  keep();
 }
 
 function drawAround() {
@@ -36,58 +36,70 @@ function draw() {
   drawAround();
 }
 
-function restore(state, button) {
-  [view, edits] = state;
+function change(step, button) {
+  ({ edits, view = view } = step);
   keepPlace(draw);
-  if (button.disabled) byId("download").focus();
+  if (button && (button.disabled || !button.offsetParent)) byId("correct").focus();
+}
+
+function reset(button) {
+  remember({ view });
+  change({ view: data.own, edits: new Map(given) }, button);
 }
 
 const toggle = (button, state) => (button[state] = button[state] !== "true");
-const closeOutline = () => (byId("contents").ariaExpanded = false);
+const roomy = matchMedia("(min-width: 45rem) and (min-height: 36rem)");
 
-slider.oninput = () => {
-  view = data.positions[Math.round(slider.value * (data.positions.length - 1))];
-  keepPlace(draw);
-};
-byId("undo").onclick = () => restore(past.pop(), byId("undo"));
-byId("reset").onclick = () => {
-  remember();
-  restore([data.own, new Map()], byId("reset"));
+slider.oninput = () =>
+  change({ edits, view: data.positions[Math.round(slider.value * (data.positions.length - 1))] });
+byId("undo").onclick = () => change(past.pop(), byId("undo"));
+byId("reset").onclick = () => reset(byId("reset"));
+byId("forget").onclick = () => {
+  forgotten = past.length + 1;
+  reset(byId("forget"));
+  say("The corrections are forgotten. Undo brings them back while this page is open.");
 };
 byId("tune").onclick = () => keepPlace(() => toggle(byId("tune"), "ariaExpanded"));
-byId("correct").onclick = () =>
+byId("correct").onclick = () => {
   keepPlace(() => {
-    toggle(byId("correct"), "ariaPressed");
+    if (toggle(byId("correct"), "ariaPressed") && !roomy.matches) byId("tune").ariaExpanded = false;
     closeOutline();
     draw();
+    drawUnits();
   });
+  focusHere();
+};
 byId("contents").onclick = () => {
   toggle(byId("contents"), "ariaExpanded");
   revealInOutline();
   outline.querySelector("[aria-current]")?.focus();
 };
-byId("download").onclick = () => {
-  downloaded = record();
-  const href = URL.createObjectURL(new Blob([downloaded], { type: "application/jsonl" }));
-  Object.assign(document.createElement("a"), { href, download: `${document.title}.jsonl` }).click();
-};
+for (const id of ["edus", "connectives"]) {
+  byId(id).onchange = () => {
+    main.classList.toggle(`no-${id}`, !byId(id).checked);
+    drawUnits();
+  };
+}
 
 // In a notebook's frame, the browser would follow a link to the notebook's own address.
 addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  closeOutline();
   location.hash = link.getAttribute("href");
   followLink();
 });
-addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  byId(byId("contents").ariaExpanded === "true" ? "contents" : "correct").focus();
+addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Escape" || document.querySelector(":popover-open, dialog[open]")) return;
+  const listing = byId("contents").ariaExpanded === "true";
+  if (byId("top").contains(target) && !listing) return focusHere();
+  byId(listing ? "contents" : "correct").focus({ preventScroll: true });
   closeOutline();
 });
-addEventListener("beforeunload", (event) => {
-  if (countCorrections() && record() !== downloaded) event.preventDefault();
+addEventListener("storage", ({ key }) => {
+  if (key !== storageKey) return;
+  recall();
+  keepPlace(draw);
 });
 addEventListener("hashchange", followLink);
 addEventListener("scroll", showPlace);
@@ -95,7 +107,9 @@ addEventListener("scroll", showPlace);
 const measure = () => document.documentElement.style.setProperty("--header", `${headerHeight()}px`);
 new ResizeObserver(measure).observe(byId("top"));
 document.body.classList.add("live");
-byId("tune").ariaExpanded = matchMedia("(min-width: 45rem) and (min-height: 36rem)").matches;
+byId("tune").ariaExpanded = roomy.matches;
+recall();
 draw();
+drawUnits();
 measure();
 followLink();

@@ -1,6 +1,7 @@
 // Where the reader is: finding it, keeping it, and going elsewhere.
 const outline = byId("outline");
 const headerHeight = () => byId("top").getBoundingClientRect().height;
+const closeOutline = () => (byId("contents").ariaExpanded = false);
 let marked = null;
 
 // The first of these elements that reaches below a height in the window.
@@ -14,23 +15,39 @@ function firstBelow(elements, height) {
   return low;
 }
 
+const topOf = (element) => element.getClientRects()[0]?.top ?? 0;
+const inView = (element) =>
+  element && topOf(element) >= headerHeight() && topOf(element) < innerHeight;
+
+// The number of the sentence that the reader is at.
+const here = () =>
+  inView(marked) ? sentences.indexOf(marked) : firstBelow(sentences, headerHeight() + 24);
+
+// Takes the focus there, so that Tab goes on from the place in view.
+function focusHere() {
+  const sentence = sentences[here()];
+  if (!sentence) return;
+  const titles = sentence.closest("section").firstChild;
+  const target = inView(titles) && !inView(marked) ? titles.parentNode : sentence;
+  if (!target.hasAttribute("tabindex")) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
 // Runs a change and scrolls so that the sentence in view, or the given one, stays where it was.
 function keepPlace(change, sentence) {
-  const top = (element) => element.getClientRects()[0]?.top ?? 0;
-  const inView = (element) =>
-    element && top(element) >= headerHeight() && top(element) < innerHeight;
   const anchor =
     [sentence, marked].find(inView) ?? sentences[firstBelow(sentences, headerHeight())];
   if (!anchor || (!scrollY && !sentence)) return change();
   // A title that stays above the sentence is what the reader has an eye on.
   const title = () => byId(`s${sentences.indexOf(anchor) + 1}`);
-  const depth = (element) => top(element) - headerHeight();
+  const depth = (element) => topOf(element) - headerHeight();
   const [ofSentence, ofTitle] = [depth(anchor), inView(title()) ? depth(title()) : null];
   change();
   scrollBy(0, ofTitle !== null && title() ? depth(title()) - ofTitle : depth(anchor) - ofSentence);
 }
 
 function goTo(i, { mark = false, focus = true } = {}) {
+  closeOutline();
   const sentence = sentences[i];
   const section = byId(`s${i + 1}`);
   const target = section ?? sentence;

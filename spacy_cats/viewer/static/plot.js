@@ -1,7 +1,7 @@
 // The plot of scores: one unit across for each sentence, and one unit high.
 const plot = byId("plot");
 const bar = (i, least) => `M${i + 0.5} 1V${1 - Math.max(data.scores[i], least)}`;
-let chosen = 0;
+let pointed = null;
 
 plot.setAttribute("viewBox", `0 0 ${sentences.length} 1`);
 plot.style.setProperty("--count", sentences.length);
@@ -35,7 +35,7 @@ function point(i) {
 }
 
 function choose(i) {
-  chosen = Math.min(Math.max(i, 0), sentences.length - 1);
+  const chosen = Math.min(Math.max(i, 0), sentences.length - 1);
   Object.assign(plot, { ariaValueNow: chosen + 1, ariaValueText: describe(chosen) });
   point(chosen);
   goTo(chosen, { mark: true, focus: false });
@@ -53,10 +53,12 @@ function under({ clientX, pointerType }) {
 }
 
 plot.ariaValueNow = 1;
-plot.onpointermove = (event) => point(under(event));
+plot.onpointermove = plot.onpointerdown = (event) => point((pointed = under(event)));
 plot.onpointerleave = plot.onblur = () => point(null);
-plot.onclick = (event) => choose(under(event));
+// A click's own position is rounded to a whole pixel, and the pointer's is not.
+plot.onclick = () => choose(pointed ?? here());
 plot.onkeydown = (event) => {
+  const chosen = here();
   if (event.key === "Enter") return goTo(chosen, { mark: true });
   const cuts = sections().map(({ start }) => start);
   const next = {

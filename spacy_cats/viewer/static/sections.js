@@ -1,23 +1,20 @@
 // Draws the sections and the outline, and takes the reader's corrections.
 const stamp = (id) => byId(id).content.firstElementChild.cloneNode(true);
 const correcting = () => byId("correct").ariaPressed === "true";
-const named = (title, start) =>
-  title.trim() || `${sentences[start].textContent.trim().slice(0, 40)}…`;
 
 function drawSections() {
   const all = document.createDocumentFragment();
   for (const section of sections()) {
-    const { start, end, titles } = section;
+    const { start, body, end, titles } = section;
     const element = all.appendChild(stamp("section"));
     element.id = `s${start + 1}`;
     element.firstChild.append(
       ...titles.map((_, n) => (correcting() ? editor : heading)(section, n)),
     );
-    const shown = start + titleLines(section);
     for (let i = start; i < end; i++) {
       element.lastChild.append(turns[i] ?? "", sentences[i]);
-      sentences[i].classList.toggle("titled", i < shown);
-      const cuttable = correcting() && i > shown;
+      sentences[i].classList.toggle("titled", i < body);
+      const cuttable = correcting() && i > start;
       sentences[i].role = cuttable ? "button" : null;
       sentences[i].title = cuttable ? "Start a section here" : "";
       if (cuttable) sentences[i].tabIndex = 0;
@@ -46,7 +43,10 @@ function editor({ start, titles }, n) {
     if (!typing || target !== input) remember();
     typing = target === input;
     edits.set(start, now().with(n, [Number(select.value), input.value]));
-    drawAround();
+    if (!typing) return drawAround();
+    const link = outline.querySelectorAll(`[href="#s${start + 1}"] bdi`)[n];
+    link.textContent = named(input.value, start);
+    drawControls();
   };
   for (let i = 1; i <= Math.max(level + 1, 3); i++)
     select.add(new Option(`Level ${i}`, i, false, i === level));
@@ -63,19 +63,22 @@ function editor({ start, titles }, n) {
 }
 
 function correct(start, titles) {
+  moved = true;
   remember();
   edits.set(start, titles);
   keepPlace(draw, sentences[start]);
 }
 
 // A new section is a sibling of the one that it is cut from, or a child if that has a heading.
+// In a transcript it is a chapter.
 function addCut(sentence) {
   const start = sentences.indexOf(sentence);
   const parent = sections().findLast((section) => section.start < start);
-  const [level, title] = parent.titles.at(-1);
+  const [level] = data.times ? [1] : parent.titles.at(-1);
   const under =
-    !sentence.dataset.title &&
-    sentences[parent.start + titleLines(parent) - 1]?.dataset.title === title;
+    parent.body > parent.start &&
+    parent.titles.length === 1 &&
+    (!sentence.dataset.title || start === parent.body);
   correct(start, proposed().get(start) ?? [[level + under, sentence.dataset.title ?? ""]]);
   byId(`s${start + 1}`)
     .querySelector("input")
@@ -97,6 +100,17 @@ function drawOutline() {
   outline.firstChild.replaceChildren(list);
 }
 
+// A correction moves the text, so the second click of a double one would hit something else.
+let moved = false;
+for (const type of ["mousedown", "click"]) {
+  const guard = (event) => {
+    if (event.detail < 2) moved = false;
+    if (!moved) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener(type, guard, { capture: true });
+}
 main.addEventListener("click", ({ target }) => {
   const sentence = target.closest(".sentence[role=button]");
   if (sentence && getSelection().isCollapsed) addCut(sentence);

@@ -5,20 +5,32 @@ const main = document.querySelector("main");
 const sentences = [...main.querySelectorAll(".sentence")];
 const turns = sentences.map(({ previousElementSibling: e }) => (e?.matches(".turn") ? e : null));
 const clock = (i) => turns[i]?.firstChild.textContent ?? "";
+const characters = [...data.source.text]; // as Python counts them
+const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 let view = data.own;
-// From a sentence's number to the [level, title] pairs that open there. None means no cut.
-let edits = new Map();
-const past = [];
-
 const proposed = () => new Map(data.lists[view.list].map((id) => data.cuts[id]));
+// A page that was made from a download starts with that download's corrections.
+const given = data.corrected ? proposed() : new Map();
+// From a sentence's number to the [level, title] pairs that open there. None means no cut.
+let edits = new Map(given);
+// What Undo goes back to. Only a step that moved the slider has a `view`.
+let past = [];
 
+const isEdited = (some) => JSON.stringify([...some]) !== JSON.stringify([...given]);
+
+function remember(more = {}) {
+  past.push({ edits: new Map(edits), ...more });
+}
+
+// A section that starts at a heading shows its first title in that line's place.
 function sections() {
   const cuts = [...new Map([...proposed(), ...edits])].filter(([, titles]) => titles.length);
   cuts.sort(([a], [b]) => a - b);
   return cuts.map(([start, titles], i) => ({
     start,
     titles,
+    body: start + ("title" in sentences[start].dataset),
     end: cuts[i + 1]?.[0] ?? sentences.length,
   }));
 }
@@ -30,43 +42,15 @@ function countCorrections() {
   ).length;
 }
 
-function remember() {
-  past.push([view, new Map(edits)]);
+// A title as it is shown and written. An empty one gives way to the section's first words.
+function named(title, start) {
+  const tidy = (text) => text.trim().replace(/\s+/g, " ");
+  if (tidy(title)) return tidy(title);
+  const words = tidy(sentences[start].textContent);
+  const opening = words.match(/^.{1,40}(?= |$)|^.{0,40}/u)[0];
+  return opening === words ? words : `${opening}…`;
 }
 
-// The headings at a section's start that its titles already show.
-function titleLines({ start, end, titles }) {
-  let i = start;
-  while (i < end && titles.some(([, title]) => title === sentences[i].dataset.title)) i++;
-  return i - start;
-}
-
-function prose(start, end) {
-  const parts = sentences.slice(start, end).map((sentence, i) => {
-    if (sentence.matches(".block")) return "\n\n";
-    return (turns[start + i]?.matches(".new") ? "\n\n" : "") + sentence.textContent;
-  });
-  const paragraphs = parts.join("").split(/\n\s*\n/);
-  return paragraphs
-    .map((paragraph) => paragraph.trim())
-    .filter(Boolean)
-    .join("\n\n");
-}
-
-// One line in the `sections` layout. Of titles that stand together, the last has the text.
-function record() {
-  const entries = sections().flatMap((section) =>
-    section.titles.map(([level, title], i) => ({
-      title: title.trim(),
-      level,
-      ...(turns[section.start] && {
-        start: parseFloat(turns[section.start].firstChild.dateTime.slice(2)),
-      }),
-      text:
-        i === section.titles.length - 1
-          ? prose(section.start + titleLines(section), section.end)
-          : "",
-    })),
-  );
-  return JSON.stringify({ id: document.title, title: document.title, sections: entries }) + "\n";
-}
+// The sentence that holds this character.
+const sentenceAt = (offset) =>
+  Math.min(data.offsets.findLastIndex((start) => start <= offset), sentences.length - 1);
