@@ -67,7 +67,7 @@ class ChapterFinder:
         """By the scores that pass the threshold, or nearly, but a long talk has several anyway."""
         margins = log_odds(self._chances[1:]) - log_odds(threshold)
         passing = 1 + (1 / (1 + np.exp(-1.5 * margins))).sum()
-        return round(max(2.7 * passing**0.6, 0.15 * self._words[-1] ** 0.42))
+        return round(max(3.7 * passing**0.5, 0.2 * self._words[-1] ** 0.42))
 
     def _search(self, n: int, fewest: int | None, *sizes: float | None) -> list[int]:
         fewest_sentences, most_sentences, longest, shortest = sizes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_PRIOR, _WEIGHT, _EVENNESS = 0.5, 0.04, 4
+_PRIOR, _WEIGHT, _EVENNESS = 0.5, 0.055, 4
 
 
 def cohesive_chances(terms: np.ndarray, places: np.ndarray, n: int) -> np.ndarray:

@@ -13,9 +13,12 @@ from .lexical import cohesive_chances
 
 _PLACES = 150  # the pieces that are weighed as starts: the likeliest of each stretch
 _MOST_AT_ONCE = 48  # sections. A text with more is cut in two first
-_COHESION_SHARE = 0.8  # of the chances, if the model is sure of nothing
+_SHARPNESS = 1.3  # the power to which chances are raised
 _WINDOW, _STEP = 0.4, 0.02  # in mean sections
-_LONG, _SHORT, _PRICE = 0.06, 0.02, 0.2  # what a long section costs, a short one, and any
+_PRICE = 0.37  # of a cut, where the number is free
+# What a section costs for being longer or shorter than the mean, and longer than is usual.
+_LONG, _SHORT, _OVERLONG = 0.025, 0.03, 0.06
+_USUAL = 1500  # words: ten minutes of speech
 _DECISIVE = 1e6
 
 
@@ -80,10 +83,10 @@ class Search(NamedTuple):
         lengths = at - at[:, None]
         inner = self.chances[places[0] + 1 : places[-1]]
         edges = (places[1:-2] + places[2:-1]) // 2 - places[0]
-        chances = np.pad(np.add.reduceat(inner, np.append(0, edges)), 1)
+        chances = np.pad(np.add.reduceat(inner, np.append(0, edges)), 1) ** _SHARPNESS
         chances *= (n - 1) / chances.sum()
         doubt = 1 - np.sort(inner)[-max(n - 1, 1) :].mean()
-        chances += _COHESION_SHARE * doubt * (cohesive_chances(self.terms, words, n) - chances)
+        chances += doubt * (cohesive_chances(self.terms, words, n) - chances)
         # A section gains for each window inside it that probably holds no boundary.
         grid = np.arange(0, n, _STEP)
         uncut = np.append(0, np.log1p(-chances.clip(max=0.99)).cumsum())
@@ -92,6 +95,7 @@ class Search(NamedTuple):
         gains = np.interp(at - _WINDOW, grid, windows) - np.interp(at, grid, windows)[:, None]
         gains = gains * (lengths > _WINDOW) + chances[:, None]
         gains -= _LONG * (lengths - 1).clip(0) ** 2 + _SHORT * np.log(lengths.clip(1e-6, 1)) ** 2
+        gains -= _OVERLONG * ((words - words[:, None]) / _USUAL - 1).clip(0) ** 2
         return np.where(lengths > 0, gains, -np.inf)
 
 

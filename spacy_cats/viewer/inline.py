@@ -54,7 +54,8 @@ class Inline:
         for block in doc.spans.get(groups.STRUCTURE, ()):
             self._edus.difference_update(range(block.start_char, block.end_char))
         self._units = [0, *edus] if groups.RELATIONS in doc.spans else []
-        self._edges = sorted({*edus, *(np.flatnonzero(np.diff(kinds)) + 1).tolist()})
+        changes = np.flatnonzero(np.diff(kinds)) + 1
+        self._edges = sorted({*self._edus, *self._units, *changes.tolist()})
 
     def _mark_markdown(self) -> None:
         for match in _MARKDOWN.finditer(self.text):

@@ -56,7 +56,7 @@ def test_the_keyboard_does_everything(show, report):
         for key in keys:
             page.keyboard.press(key)
 
-    press("Enter", at="#correct")
+    press("Enter", "Escape", at="#correct")
     press("End", at="#threshold")
     assert len(page.texts()) == 1
     press("Escape")

@@ -120,9 +120,8 @@ def test_the_text_shows_without_scripts(show, report):
 def test_empty_and_released_docs(show, topics, root):
     saved = DocBin().from_disk(root / "tests/saved/format-1/docs.spacy")
     for doc in (topics(""), topics(" \n"), *saved.get_docs(topics.vocab)):
-        assert len(show(doc).texts()) == len(
-            chapters(doc) if groups.CUES in doc.spans else doc._.segments
-        )
+        count = len(chapters(doc) if groups.CUES in doc.spans else doc._.segments)
+        assert f"{count} " in show(doc).text_content("#summary")
 
 
 def test_a_heading_keeps_words_in_angle_brackets(show, score, blank):
