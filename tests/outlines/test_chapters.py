@@ -116,7 +116,7 @@ def test_segments_set_by_hand_are_the_chapters(topics):
 
 def test_sure_cuts_at_the_start_leave_no_endless_chapter(scored, blank):
     doc = scored(talk(blank, [330]), main=[9, 18, 27, 36])
-    assert max(c.end - c.start for c in chapters(doc)) < 25 * 60
+    assert max(c.end - c.start for c in chapters(doc)) < 20 * 60
 
 
 def test_max_duration_outranks_n(topics):

@@ -106,11 +106,9 @@ def test_a_download_keeps_its_corrections_in_every_result(show, guide, topics):
     assert is_download(kept) and doc.text == guide.text
     shape = [(each.level, each.title) for each in walk(outline(doc))]
     assert shape == [(1, "Kettle"), (2, "Heating"), (2, "The end")]
-    assert (
-        doc._.segments[-1].text
-        == chunk(doc, 999)[-1].text
-        == doc.text[doc.text.index("It stops") :]
-    )
+    start = doc.text.index("It stops")
+    assert doc._.segments[-1].start_char == start
+    assert {c.start_char: c.headings for c in chunk(doc, 999)}[start] == ["Kettle", "The end"]
     wanted = doc.text.replace("Boiling", "Heating").replace("It stops", "## The end\n\nIt stops")
     assert to_markdown(doc, outline(doc)) == wanted.replace("## Cleaning", "**Cleaning**").replace(
         "---\n#", "---\n\n#"
