@@ -98,7 +98,7 @@ def _html(done: Done) -> str:
 
 
 def _docbin(done: Done) -> bytes:
-    done.doc.user_data["fields"] = json.dumps(done.job.fields)
+    done.doc.user_data |= {"fields": json.dumps(done.job.fields), LANG: done.lang}
     return DocBin(docs=[done.doc], store_user_data=True).to_bytes()
 
 
