@@ -31,7 +31,7 @@ _OTHER_KINDS = {
 
 
 def mend(package: Package) -> Mended:
-    if _MANIFEST in package and package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
+    if _MANIFEST in package and b":encryption-data " in package.unpack(_MANIFEST):
         raise encrypted(package.name)
     root = package.xml("content.xml")
     for tag, kind in _OTHER_KINDS.items():

@@ -23,7 +23,8 @@ _ENDINGS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 def mend(package: Package) -> Mended:
     main = package.linked("", "officeDocument", "ppt/presentation.xml")
     root, links, hidden = package.xml(main), package.links(main, "slide"), []
-    for number, entry in enumerate(root.findall(f"{_P}sldIdLst/{_P}sldId"), start=1):
+    entries = root.findall(f"{_P}sldIdLst/{_P}sldId")
+    for number, entry in enumerate(entries, start=1):
         name = links.pop(entry.get(f"{R}id"))
         slide = package.xml(name)
         shapes = slide.find(f"{_P}cSld/{_P}spTree")
@@ -46,7 +47,7 @@ def mend(package: Package) -> Mended:
         message = f"{package.name} has hidden slides, which are left out: {', '.join(hidden)}."
         warnings.warn(message, stacklevel=2)
     package.write(main, root)
-    return Mended(package.written())
+    return Mended(package.written() if entries else b"")
 
 
 def _mend_shapes(shapes: Element, number: int) -> None:
