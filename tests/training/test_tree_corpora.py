@@ -1,4 +1,5 @@
 import io
+import json
 import tarfile
 
 import pytest
@@ -73,6 +74,7 @@ def test_paragraph_breaks(write, blank, name, old, new):
     ("name", "old", "new", "cause"),
     [
         ("a.rs3", ' parent="9" relname="why"', "", "not linked (units 1-4, unit 5)"),
+        ("a.rs3", 'id="3" parent="9"', 'id="3"', "not linked (units 1-5, unit 3)"),
         ("a.rs3", '"9" relname="why"', '"7" relname="why"', "id 5 has the parent 7, which does"),
         ("a.rs3", '"9" relname="why"', '"2" relname="why"', "unit 2 and unit 5, which do not"),
         ("a.rs3", 'id="8"', 'id="8" parent="9"', "circle"),
@@ -129,3 +131,19 @@ def test_a_tar_archive_stays_in_its_folder(tmp_path, blank):
     assert read_tree(read("trees/a.dis")[0]) == TREE
     with pytest.raises(CatsError, match="outside the archive"):
         read("../a.dis")
+
+
+def test_evaluate_scores_a_parser_beside_right_branching(write, run, tmp_path):
+    write("in/a.rs3", RS3)
+    write("in/b.edus", "This has units\nbut no tree.")
+    scores = json.loads(run("evaluate", "en", tmp_path / "in", "--json").stdout)
+    rows = scores["discourse_parser"]
+    assert scores["edu_segmenter"][0]["documents"] == 2
+    assert [(row["system"], row["edus"], row["documents"]) for row in rows] == [
+        ("discourse_parser", "gold", 1),
+        ("discourse_parser", "own", 1),
+        ("right-branching", "gold", 1),
+    ]
+    assert (rows[2]["span"], rows[2]["full"], rows[0]["full"]) == (0.5, 0.25, 0)
+    assert rows[0]["span"] >= 0.25  # the root, at least
+    assert "parser" not in run("calibrate", "en", tmp_path / "in", "-o", tmp_path / "out").stderr

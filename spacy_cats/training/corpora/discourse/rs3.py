@@ -75,6 +75,8 @@ def _link(xml: Element) -> list[Node]:
     order = from_the_leaves("", children)[:-1]
     if circle := sorted(elements.keys() - set(order)):
         raise BrokenTree(f"the parents of id {circle[0]} lead round in a circle")
+    parts = ([elements[name] for name in from_the_leaves(top, children)] for top in children[""])
+    _check_linked([[places[each] for each in part if each in places] for part in parts])
     for name in order:
         element = elements[name]
         row = [child_of(element, child) for child in children[name] if child in extents]
@@ -82,10 +84,14 @@ def _link(xml: Element) -> list[Node]:
             row.append(Child((places[element], places[element] + 1), True, ""))
         if row:
             extents[name] = combine(row, nodes)
-    if len(tops := sorted(extents[name] for name in children[""] if name in extents)) > 1:
+    return nodes
+
+
+def _check_linked(parts: list[list[int]]) -> None:
+    """`parts` are the EDUs below each element that has no parent."""
+    if len(tops := sorted((min(edus), max(edus) + 1) for edus in parts if edus)) > 1:
         listed = ", ".join(map(name_of, tops[:5])) + ", ..." * (len(tops) > 5)
         raise BrokenTree(f"it has {len(tops)} parts that are not linked ({listed})")
-    return nodes
 
 
 def _index(xml: Element) -> tuple[dict[str, Element], dict[str, list[str]]]:
