@@ -1,85 +1,67 @@
 """PDF files that hold their text, and not only pictures of it."""
 
-import re
 import threading
 import warnings
-import zlib
 from collections import Counter
 from contextlib import closing, suppress
+from pathlib import PurePath
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from ...errors import CatsError
-from ...files.reading import too_large
 from ..draft import Draft
-from ..source import MAX_BYTES, Source
+from ..source import MAX_BYTES, Source, too_much_text
 from .headings import Bookmark, mark_bookmarks, mark_headings, opens_with_title
-from .lines import Line, page_lines
-from .margins import without_margins
+from .limits import streams
+from .margins import drop_furniture, drop_line_numbers
+from .order import in_order
+from .page import Page, read_page
 from .passages import passages
+from .unread import unread_pages, unread_parts
 from .writing import Pages
 
 _PDFIUM = threading.Lock()  # it crashes if two threads are in it, even with different files
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
-_OCR = "Run OCR on it first, with OCRmyPDF or spacy-layout."
 
 
 def read(source: Source) -> Draft:
-    data, name, max_bytes = source.data, source.name, MAX_BYTES
-    if _unpacks_past(data, max_bytes):
-        raise too_large(name, max_bytes)
+    data, name = source.data, source.name
+    if any(len(stream) > MAX_BYTES for stream in streams(data, MAX_BYTES)):
+        raise too_much_text(name)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
-            pages, pictured = _pages(document, name, max_bytes)
+            pages = _pages(document, name)
             title, bookmarks = _title_and_bookmarks(document)
+            unread = list(unread_parts(document))
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise CatsError(f"{name} is encrypted. Save a copy with no password.") from None
         raise CatsError(f"{name} is damaged, or is not a PDF ({error}) Fetch it again.") from None
+    for message in [*unread_pages(pages, name), *unread]:
+        warnings.warn(f"{name} {message}", stacklevel=3)
+    for page in pages:
+        drop_line_numbers(page)
     body_size = _body_size(pages)
-    lines = mark_bookmarks(without_margins(pages, body_size), bookmarks)
-    found = mark_headings(passages(lines, body_size), body_size)
-    draft = Pages(found).draft(title)
+    drop_furniture(pages, body_size)
+    lines = [line for page in pages for line in in_order(page.lines, page.rules)]
+    found = mark_headings(passages(mark_bookmarks(lines, bookmarks), pages, body_size), body_size)
+    draft = Pages(found).draft(None if title == PurePath(name).stem else title)
     if not draft.title and opens_with_title(found):
         draft.title = draft.headings[0]
-    if not draft.text:
-        raise CatsError(f"{name} has no text: its pages are scanned or empty. {_OCR}")
-    if len(re.findall("[\ufffd\ue000-\uf8ff]", draft.text)) > len(draft.text) / 5:
-        raise CatsError(f"{name} has fonts that do not say which letters they draw. {_OCR}")
-    if scanned := [str(number) for number in pictured if number not in draft.page_starts]:
-        listed = ", ".join(scanned[:10]) + ", …" * (len(scanned) > 10)
-        warnings.warn(f"{name} has only pictures on page {listed}. {_OCR}", stacklevel=3)
     return draft
 
 
-def _unpacks_past(data: bytes, max_bytes: int) -> bool:
-    """PDFium unpacks a page's drawing whole, however large. Pictures it leaves packed."""
-    view = memoryview(data)
-    for stream in re.finditer(rb">>\s*stream\r?\n", data):
-        header = data[max(stream.start() - 2000, 0) : stream.start()].rpartition(b"obj")[2]
-        if not re.search(rb"/Image\b|/EmbeddedFile\b", header):
-            packed = view[stream.end() : data.find(b"endstream", stream.end())]
-            with suppress(zlib.error):
-                if len(zlib.decompressobj().decompress(packed, max_bytes + 1)) > max_bytes:
-                    return True
-    return False
-
-
-def _pages(
-    document: pypdfium2.PdfDocument, name: str, max_chars: int
-) -> tuple[list[list[Line]], list[int]]:
-    """Each page's lines, and the numbers of the pages that have a picture and little else."""
-    pages, pictured, n_chars = [], [], 0
-    for number, page in enumerate(document, start=1):
-        with closing(page), closing(page.get_textpage()) as text:
-            n_chars += text.count_chars()
-            if n_chars > max_chars:
-                raise too_large(name, max_chars)
-            pages.append(page_lines(text, number))
-            if len(pages[-1]) < 4 and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])):
-                pictured.append(number)
-    return pages, pictured
+def _pages(document: pypdfium2.PdfDocument, name: str) -> list[Page]:
+    if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
+        document.init_forms()
+    pages, n_chars = [], 0
+    for number in range(1, len(document) + 1):
+        pages.append(read_page(document, number))
+        n_chars += pages[-1].n_chars
+        if n_chars > MAX_BYTES:
+            raise too_much_text(name)
+    return pages
 
 
 def _title_and_bookmarks(document: pypdfium2.PdfDocument) -> tuple[str | None, list[Bookmark]]:
@@ -93,9 +75,9 @@ def _title_and_bookmarks(document: pypdfium2.PdfDocument) -> tuple[str | None, l
     return title, bookmarks
 
 
-def _body_size(pages: list[list[Line]]) -> float:
+def _body_size(pages: list[Page]) -> float:
     """The size of most of the text, code aside."""
     sizes: Counter[float] = Counter()
-    for line in (line for page in pages for line in page):
-        sizes[line.size] += len(line.text) // (10 if line.fixed else 1)
+    for line in (line for page in pages for line in page.lines):
+        sizes[line.size] += len(line.text) // (4 if line.fixed else 1)
     return sizes.most_common(1)[0][0] if sizes else 10.0

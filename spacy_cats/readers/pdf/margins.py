@@ -2,63 +2,133 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
-from .lines import Line
+from .lines import Line, joined, rows
+from .page import Page
 
-_PAGE_NUMBER = re.compile(
-    r"[-–— ]*(?:[Pp]age |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— ]*"
+_NUMBER = re.compile(
+    r"(?<![\w.,:/$€£])(?:\d{1,6}|[ivx]{1,6})(?!\w|[.,:]\d)|(?<=[第/])\d{1,4}(?![\d.,])"
 )
+_PAGE = (
+    "p|pg|page|p[aá]g|p[aá]gina|s|seite|side|sida|sivu|str|str[ao]na|oldal|sayfa|slide|"
+    "стр|страница|صفحة|עמוד"
+)
+_BARE = re.compile(rf"(?i)[\W第]*(?:{_PAGE})?\W*\0\W*(?:[^\W\d]{{0,3}}\W*\d+)?\W*[页頁쪽]?\W*")
+_LABELLED = re.compile(
+    rf"(?i)(?<!page)(?:[:#№] ?|\b(?:no|nr|number)\.? )\0|^(?!(?:{_PAGE})\b)\w+ \0$"
+)
+_ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+_ROMANS = {"x" * (n // 10) + _ROMAN[n % 10]: n for n in range(1, 40)}
 _MAX_ROWS = 3
+_MIN_COUNTED = 12  # lines in a row
+_MARGIN = 0.2  # of the page's height
+
+Sign = tuple[str, int | None]  # a line without its page number, and that number's lead on the page
 
 
-def without_margins(pages: list[list[Line]], body_size: float) -> list[Line]:
-    """Drops what stands apart at a page's top or bottom, at a height where pages repeat.
+def in_margin(line: Line, page: Page) -> bool:
+    return line.aside or min(line.y - page.top, page.bottom - line.y) < _MARGIN * (
+        page.bottom - page.top
+    )
 
-    Going by height also finds the header of a chapter that has one page.
-    """
-    lines = [line for page in pages for line in page]
-    outer = {line for page in pages for line in _outer_lines(page)}
-    small = {line for line in outer if line.size <= 1.1 * body_size}
-    at_height = defaultdict(list)
-    for line in lines:
-        at_height[round(line.y)].append(line)
+
+def drop_furniture(pages: list[Page], body_size: float) -> None:
+    """Drops page numbers, and all but the first of lines that differ by no more than one."""
+    outer = [(line, page) for page in pages for line in _outer_lines(page)]
+    found: dict[Sign, list[Line]] = defaultdict(list)
+    for line, page in outer:
+        for sign in _signs(line, body_size):
+            if in_margin(line, page) or _BARE.fullmatch(sign[0]):
+                found[sign].append(line)
+    leads = Counter(
+        lead for lead, _ in {(b, a.page) for (_, b), lines in found.items() for a in lines}
+    )
+    in_body = Counter(_words(line.text) for page in pages for line in page.lines)
+    in_body.subtract(_words(line.text) for line, _ in outer if line.size <= 1.1 * body_size)
     dropped: set[Line] = set()
-    for height in {round(line.y) for line in outer}:
-        near = {line for y in (height - 1, height, height + 1) for line in at_height[y]}
-        signs = {line: list(_signs(line, line in small)) for line in near & outer}
-        counts = Counter(sign for sign, _ in {(s, a.page) for a in signs for s in signs[a]})
-        repeats = {line: max(counts[sign] for sign in signs[line]) for line in signs}
-        dropped |= {line for line, n in repeats.items() if n > max(len(pages) / 2, 1)}
-        if sum(n > 1 for n in repeats.values()) >= max(len(near) / 2, len(pages) / 5):
-            dropped |= near & small
-    edges = [f(page, key=lambda line: line.y) for page in pages if page for f in (min, max)]
-    seen = Counter((line.text, round(line.y)) for line in set(edges))
-    for line in edges:  # these need no gap, or no other page
-        numbers = _PAGE_NUMBER.fullmatch(line.text) and (line in small or "age" in line.text)
-        label = len(line.cells) == 1 and not line.text.endswith(".") and len(line.text) < 80
-        if numbers or (label and seen[line.text, round(line.y)] > max(len(pages) * 0.7, 2)):
-            dropped.add(line)
-    return [line for line in lines if line not in dropped]
+    firsts: set[Line] = set()
+    for (text, lead), lines in found.items():
+        numbered = lead is not None and leads[lead] > max(len(pages) / 5, 1)
+        small = lines[0].size <= 1.1 * body_size
+        if _BARE.fullmatch(text):
+            sure = numbered or lead == 0 or len(lines) > 1 or lines[0].text in _ROMANS
+            dropped.update(lines if sure else ())
+        elif _repeats(lines, len(pages), numbered):
+            dropped.update(lines[not (small and in_body[_words(text)] > 0) :])
+            firsts.add(lines[0])
+    heights = Counter(round(line.y) for line in dropped | firsts if not line.aside)
+    for line, _ in outer:  # a header that changes with its section stays, but out of the way
+        usual = line.size <= body_size and heights[round(line.y)] > max(len(pages) / 2, 1)
+        line.aside |= usual or (line in firsts and line.size < 1.3 * body_size)
+    for page in pages:
+        page.lines = [line for line in page.lines if line not in dropped]
 
 
-def _outer_lines(page: list[Line]) -> Iterator[Line]:
-    """The first and last rows, if a gap parts them from the rest."""
-    for direction in (1, -1):
-        lines = sorted(page, key=lambda line: direction * line.y)
-        gaps = [abs(b.y - a.y) / min(a.size, b.size) for a, b in pairwise(lines)]
-        rows = [(i, gap) for i, gap in enumerate(gaps, start=1) if gap > 0.5]
-        usual = sorted(gap for _, gap in rows)[len(rows) // 4] if len(rows) > 4 else 0
-        apart = [i for i, gap in rows[:_MAX_ROWS] if gap > max(1.6, 1.25 * usual)]
-        yield from lines[: max(apart, default=0)]
+def drop_line_numbers(page: Page) -> None:
+    """Court papers and manuscripts count their lines in the margin, the empty ones too."""
+    level = rows(line for line in page.lines if not line.aside)
+    counted = [row for row in level if re.fullmatch(r"[0-9]{1,4}", row[0].cells[0].text)]
+    edge = min((row[0].cells[0].right for row in counted), default=0)
+    counted = [row for row in counted if row[0].left < edge]
+    numbers = [int(row[0].cells[0].text) for row in counted]
+    if len(numbers) < max(_MIN_COUNTED, 0.5 * len(level)) or any(
+        b != a + 1 for a, b in pairwise(numbers)
+    ):
+        return
+    texts = [" ".join(line.text for line in row).partition(" ")[2] for row in counted]
+    runs_on = sum(len(a) > 40 and a[-1] != "." and b[:1].islower() for a, b in pairwise(texts))
+    plain = sum(len(joined(row).cells) <= 2 for row in counted) > len(counted) / 2
+    if plain and runs_on + texts.count("") > len(texts) / 5 and runs_on:
+        rest = {row[0]: row[0].words[1:] for row in counted}
+        page.lines = [
+            Line(a.page, rest[a]) if a in rest else a for a in page.lines if rest.get(a, True)
+        ]
 
 
-def _signs(line: Line, small: bool) -> Iterator[Hashable]:
-    """What a line may share with those of other pages: its text, or its way of counting them."""
-    yield line.text[:30] if small else line.text  # a chapter's name, before a section's
-    heading = not small or (line.bold and len(line.cells) == 1)  # such as "Step 2" on page 2
-    if not heading or _PAGE_NUMBER.fullmatch(line.text):
-        for number in re.finditer(r"(?<![\d.])\d{1,4}(?![\d.])", line.text[:200]):
-            before, after = line.text[: number.start()], line.text[number.end() :]
-            yield (before, after) * bool(before and after), int(number[0]) - line.page
+def _repeats(lines: list[Line], n_pages: int, numbered: bool) -> bool:
+    """Whether they stand at one height on pages that follow each other, or on every other one."""
+    close = {
+        line: None
+        for a, b in pairwise(lines)
+        if 0 < b.page - a.page <= 2 and (abs(a.y - b.y) < 2 or numbered or a.aside)
+        for line in (a, b)
+    }
+    return bool(close) and (len(close) > 2 or numbered or len(close) >= n_pages / 2)
+
+
+def _outer_lines(page: Page) -> Iterator[Line]:
+    """Stamps, and the first and last rows if a gap parts them from the rest."""
+    found = dict.fromkeys(line for line in page.lines if line.aside)
+    level = rows(line for line in page.lines if not line.aside)
+    gaps = [(b[0].y - a[0].y) / min(a[0].size, b[0].size) for a, b in pairwise(level)]
+    usual = sorted(gaps)[len(gaps) // 4] if len(gaps) > 4 else 0
+    for step in (1, -1):
+        apart = [
+            i for i, gap in enumerate(gaps[::step][:_MAX_ROWS], 1) if gap > max(1.6, 1.25 * usual)
+        ]
+        outer = level[::step][: max(apart, default=1)]
+        if apart or (
+            outer and len(joined(outer[0]).cells) == 1 and not outer[0][0].text.endswith(".")
+        ):
+            found |= dict.fromkeys(line for row in outer for line in row)
+    return iter(found)
+
+
+def _signs(line: Line, body_size: float) -> Iterator[Sign]:
+    text = "  ".join(cell.text for cell in line.cells)
+    yield text, None
+    for found in _NUMBER.finditer(text if len(text) < 300 else ""):
+        number = int(found[0]) if found[0].isdecimal() else _ROMANS.get(found[0])
+        rest = f"{text[: found.start()]}\0{text[found.end() :]}"
+        if number is not None and not _LABELLED.search(rest):
+            # Facing pages have it at opposite ends.
+            yield (
+                rest if _BARE.fullmatch(rest) else " ".join(rest.replace("\0", " ").split()),
+                number - line.page,
+            )
+
+
+def _words(text: str) -> str:
+    return re.sub(r"[\W\d]", "", text.casefold())

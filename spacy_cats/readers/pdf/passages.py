@@ -6,49 +6,93 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from ...text import marks
+from .extents import table_end, wraps_beside
 from .lines import LEADER, Line
-from .tables import table_length
+from .page import Page
+from .rules import Rules
+from .tables import Table, is_break, table_of
 
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·✓➢►\ufffd] ?(?=\S)")
-_MARKER = re.compile(r"(?:[-–*]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]) ")
-_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.? ")
+_BULLET = re.compile(r"[^\w(\[*–-]")
+_UNKNOWN_BULLET = re.compile("[\ufffd\ue000-\uf8ff]")
+_CLAUSE = re.compile(r"\.?\d{1,2}(?:\.\d{1,2})*\.?|[A-Z]\.|[o§]")
 _STOP = re.compile(r"[.!?:。！？][\"'”’)\]]? ?\d{0,2}$")
 _NEIGHBOURS = 6
 
 
 @dataclass(eq=False)
 class Passage:
-    kind: Literal["text", "item", "code", "table"]
+    kind: Literal["text", "item", "code", "table", "aside"]
     lines: list[Line]
     level: int | None = None  # as a heading
+    table: Table | None = None
 
 
 def marker(line: Line) -> str:
     """The bullet or number that opens a list item, with the space after it."""
-    clause = len(line.cells) == 2 and _CLAUSE.fullmatch(line.cells[0].text + " ")
-    found = _BULLET.match(line.text) or _MARKER.match(line.text) or clause
-    return found[0] if found else ""
+    first = line.words[0].text
+    set_off = len(line.cells) == 2 and line.cells[0].text == first and _CLAUSE.fullmatch(first)
+    if set_off or (_UNKNOWN_BULLET.fullmatch(first) and len(line.words) > 1):
+        return first + " "
+    return "" if re.match(r"[A-Z]\.|[—+]", first) else marks.item_marker(line.text)
 
 
-def passages(lines: list[Line], body_size: float) -> list[Passage]:
+def passages(lines: list[Line], pages: list[Page], body_size: float) -> list[Passage]:
+    asides, lines = [a for a in lines if a.aside], [a for a in lines if not a.aside]
     pitch = _pitch(lines, body_size)
     has_prose = sum(len(a.text) for a in lines if a.fixed) < 0.8 * sum(len(a.text) for a in lines)
     found: list[Passage] = []
-    i = 0
+    i = no_table = 0
     while i < len(lines):
         line, last = lines[i], found[-1] if found else None
         code = has_prose and line.fixed and line.size < 1.15 * body_size and not line.level
-        if not (code or marker(line) or line.level) and (length := table_length(lines, i)):
-            found.append(Passage("table", lines[i : i + length]))
-            i += length
-            continue
+        tabular = line.grid is not None or not (code or marker(line) or line.level)
+        if tabular and i >= no_table and (end := table_end(lines, i)) > i:
+            ends_page = end < len(lines) and lines[end].page > line.page
+            if _add_table(found, lines[i:end], pages[line.page - 1].rules, ends_page):
+                i = end
+                continue
+            no_table = end
         around = lines[max(i - _NEIGHBOURS, 0) : i + _NEIGHBOURS]
         if last and (code if last.kind == "code" else _continues(last, line, around, pitch)):
             last.lines.append(line)
         else:
             found.append(Passage("code" if code else "item" if marker(line) else "text", [line]))
         i += 1
-    return _past_footnotes(found, body_size)
+    return _with_asides(_past_footnotes(found, body_size), asides)
+
+
+def _add_table(found: list[Passage], lines: list[Line], rules: Rules, ends_page: bool) -> bool:
+    """One row is a table only between rules, or as the part of one that a page break cut off."""
+    head, last = lines[0], found[-1] if found else None
+    wrapped = last.lines if last and last.kind == "text" and wraps_beside(last.lines, head) else []
+    if not (table := table_of(wrapped + lines, rules)):
+        return False
+    before = found[-_NEIGHBOURS:][: -1 if wrapped else None]
+    while before and not before[-1].table and before[-1].lines[0].size < head.size - 0.5:
+        before.pop()  # footnotes
+    above = before[-1] if before and is_break(before[-1].lines[-1], head) else None
+    lone = len(table.rows) + len(table.columns) < 4 and above and above.lines[-1].page == head.page
+    if above and above.table and not lone and above.table.take(table):
+        above.lines += wrapped + lines
+        del found[len(found) - bool(wrapped) :]
+        return True
+    cut_off = head.bold and (ends_page or len(table.columns) > 2) and not wrapped
+    if table.lines_up or head.grid is not None or cut_off:
+        found[len(found) - bool(wrapped) :] = [Passage("table", wrapped + lines, table=table)]
+        return True
+    return False
+
+
+def _with_asides(found: list[Passage], asides: list[Line]) -> list[Passage]:
+    """Stamps and the like go where their page ends, but never into a paragraph."""
+    merged: list[Passage] = []
+    waiting = asides[::-1]
+    for passage in [*found, None]:
+        while waiting and (not passage or waiting[-1].page < passage.lines[0].page):
+            merged.append(Passage("aside", [waiting.pop()]))
+        merged += [passage] if passage else []
+    return merged
 
 
 def _pitch(lines: list[Line], body_size: float) -> float:
@@ -57,7 +101,7 @@ def _pitch(lines: list[Line], body_size: float) -> float:
         round((b.y - a.y) / body_size, 1)
         for a, b in pairwise(lines)
         if a.size == b.size == body_size and 0.9 < (b.y - a.y) / body_size < 2.6
-        if not _STOP.search(a.text) and len(a.text) > 30 and len(a.cells) == 1
+        if not _STOP.search(a.text) and a.right - a.left > 13 * a.size and len(a.cells) == 1
     )
     return max(steps.most_common(1)[0][0], 1.25) if steps else 1.3
 
@@ -79,9 +123,13 @@ def _continues(passage: Passage, line: Line, around: list[Line], pitch: float) -
     if marker(line) and (_BULLET.match(line.text) or passage.kind == "item" or not runs_on):
         return False
     step = (line.y - last.y) / line.size
+    labelled = line.text[0].isupper() and marks.label(line.text)
     if line.page != last.page or step < -2:  # a new page or column
-        return not stopped and (full or lower) and not line.bold
-    if step > pitch + 0.2:
+        wrapped = full and len(passage.lines) > 1 and not labelled
+        return not stopped and (lower or wrapped) and not line.bold
+    if labelled and marks.label(last.text):
+        return False
+    if step > max(pitch + 0.2, 2.1 * (runs_on and (lower or line.text[0] in "^["))):
         return False
     if line.bold or runs_on:
         return True

@@ -1,81 +1,94 @@
-"""Tables, found by the gaps between their columns."""
+"""Tables, and how one goes on after a break."""
 
-from collections.abc import Iterator
+import re
+from dataclasses import dataclass
 
-from .lines import LEADER, Line
+from .columns import Column, in_columns
+from .lines import NUMBER, Line, joined, rows
+from .rows import Row, in_rows, n_header_rows
+from .rules import Rules
 
-Column = tuple[float, float]  # its left and right edges
-_MAX_WRAPPED_LINES = 3  # in the first column, where they might as well be prose
-
-
-def table_length(lines: list[Line], start: int) -> int:
-    """How many lines from `start` on are a table: two rows or more whose gaps line up."""
-    head = lines[start]
-    if len(head.cells) < 2 or LEADER.search(head.text):
-        return 0
-    columns, bottom, end = _widened([], head.cells), head.y, start + 1
-    for i in range(start + 1, len(lines)):
-        line = lines[i]
-        if line.page != head.page or line.level or abs(line.size - head.size) > 2:
-            break
-        near = (
-            head.y - 4 * line.size < line.y < bottom + (8 if len(line.cells) > 1 else 4) * line.size
-        )
-        cells = list(_cells(line, columns))
-        if not near or LEADER.search(line.text) or i - end > _MAX_WRAPPED_LINES:
-            break
-        if any(len(_under(cell, columns)) > 1 for cell in cells):
-            break
-        if len(cells) > 1 or (line.left > columns[0][1] and line.y < bottom + 1.5 * line.size):
-            end = i + 1
-        columns, bottom = _widened(columns, cells), max(bottom, line.y)
-    return end - start if len(table_rows(lines[start:end])) > 1 else 0
+_MAX_COLUMNS = 200
 
 
-def table_rows(lines: list[Line]) -> list[list[list[Line]]]:
-    """Rows of cells, each with its lines. Files draw a row's cells from left to right."""
-    columns: list[Column] = []
-    parts = []
-    for line in lines:
-        parts.append(list(_cells(line, columns)))
-        columns = _widened(columns, parts[-1])
-    rows: list[list[list[Line]]] = []
-    place, above = len(columns), lines[0]
-    for line, cells in zip(lines, parts, strict=True):
-        places = [_under(cell, columns)[0] for cell in cells]
-        close = line.y - above.y < 1.5 * line.size
-        wraps = close and (places[0] == place or (places[0] > 0 and len(places) == 1))
-        if places[0] <= place and not wraps:
-            rows.append([[] for _ in columns])
-        for place, cell in zip(places, cells, strict=True):
-            rows[-1][place].append(cell)
-        above = line
-    return rows
+@dataclass
+class Table:
+    columns: list[Column]
+    rows: list[Row]
+
+    @property
+    def lines_up(self) -> bool:
+        """Whether two rows have two columns in common."""
+        full = [row for row in self.rows if sum(map(bool, row)) > 1]
+        return sum(sum(map(bool, column)) > 1 for column in zip(*full, strict=True)) > 1
+
+    def take(self, rest: "Table") -> bool:
+        """Adds another table's rows, if it is the rest of this one."""
+        names = [_texts(row) for row in self.rows[: n_header_rows(self.rows) or 1]]
+        repeated = [_texts(row) for row in rest.rows[: len(names)]] == names
+        repeated = repeated and (n_header_rows(self.rows) > 0 or not re.search(r"\d", str(names)))
+        columns, own = self.columns, self.rows
+        if len(rest.columns) > len(columns):  # one had no text so far
+            if n_header_rows(rest.rows) or not (places := _places(columns, rest.columns)):
+                return False
+            columns, own = rest.columns, _spread(own, places, rest.columns)
+        same = repeated and len(rest.columns) == len(columns)
+        if not (places := list(range(len(columns))) if same else _places(rest.columns, columns)):
+            return False
+        added = _spread(rest.rows, places, columns)
+        if not repeated and n_header_rows(added) and _names_anew(added[0], own[-1]):
+            return False
+        self.columns, self.rows = columns, own
+        self.rows += added[len(names) * repeated :]
+        return True
 
 
-def _cells(line: Line, columns: list[Column]) -> Iterator[Line]:
-    """A full cell may leave no wide gap, but the next still starts at its column's edge."""
-    for cell in line.cells:
-        first = 0
-        for i, word in enumerate(cell.words):
-            spaced = i and word.left - cell.words[i - 1].right > 0.45 * line.size
-            if spaced and any(abs(word.left - left) < 1 for left, _ in columns):
-                yield Line(line.page, cell.words[first:i])
-                first = i
-        yield Line(line.page, cell.words[first:]) if first else cell
+def is_break(last: Line, head: Line) -> bool:
+    """A table may go on over a page, in the next column, and past the end of its rules."""
+    if head.page != last.page:
+        return head.page == last.page + 1
+    unruled = (last.grid is None) != (head.grid is None) and 0 < head.y - last.y < 2.5 * head.size
+    return unruled or (head.y < last.y and head.left > last.right)
 
 
-def _under(cell: Line, columns: list[Column]) -> list[int]:
-    low, high = sorted((cell.left, cell.right))
-    return [i for i, (left, right) in enumerate(columns) if low <= right and high >= left]
+def _places(some: list[Column], columns: list[Column]) -> list[int] | None:
+    """Which of the columns those are. Facing pages may have different margins."""
+    same_count = len(some) == len(columns)
+    for shift in (0, columns[0][0] - some[0][0])[: 1 + same_count]:
+        found = [
+            [
+                i
+                for i, (a, b) in enumerate(columns)
+                if a - 2 <= right + shift and left + shift <= b + 2
+            ]
+            for left, right in some
+        ]
+        if same_count and all(i in each for i, each in enumerate(found)):
+            return list(range(len(some)))
+        if all(found) and len({each[0] for each in found}) == len(found):
+            return [each[0] for each in found]
+    return None
 
 
-def _widened(columns: list[Column], cells: list[Line]) -> list[Column]:
-    edges = [(min(cell.left, cell.right), max(cell.left, cell.right)) for cell in cells]
-    merged: list[Column] = []
-    for left, right in sorted(columns + edges):
-        if merged and left <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(merged[-1][1], right)
-        else:
-            merged.append((left, right))
-    return merged
+def _names_anew(row: Row, above: Row) -> bool:
+    """Whether it is bold, or has a word in a column of numbers."""
+    return all(cell[0].bold for cell in row if cell) or any(
+        a and b and NUMBER.fullmatch(a[0].text) and re.fullmatch(r"\D{4,}", b[0].text)
+        for a, b in zip(above, row, strict=True)
+    )
+
+
+def _spread(rows: list[Row], places: list[int], columns: list[Column]) -> list[Row]:
+    by_place = (dict(zip(places, row, strict=True)) for row in rows)
+    return [[row.get(i, []) for i in range(len(columns))] for row in by_place]
+
+
+def _texts(row: Row) -> list[str]:
+    return [" ".join(line.text for line in cell) for cell in row if cell]
+
+
+def table_of(lines: list[Line], rules: Rules) -> Table | None:
+    columns, placed = in_columns([joined(row) for row in rows(lines)], rules)
+    if not 1 < len(columns) <= _MAX_COLUMNS:
+        return None
+    return Table(columns, in_rows(placed, columns, rules))

@@ -1,18 +1,19 @@
 """Writes passages out as text, with their lines and broken words rejoined."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from contextlib import ExitStack
 from itertools import pairwise
 
 from ..draft import Draft, Writer
+from .glyphs import CJK
 from .lines import LEADER, Line
 from .passages import Passage, marker
-from .tables import table_rows
+from .rows import Row, n_header_rows
 
-_CJK = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
 # Line ends that stand for no space: in Chinese and Japanese, and inside a path or an address.
-_UNSPACED = re.compile(rf"{_CJK}\n{_CJK}|\S[/_]\n[\w-]+[/._=]\w|://\S*\.\n[a-z]")
+_UNSPACED = re.compile(rf"{CJK}\n{CJK}|\S[/_]\n[\w-]+[/._=]\w|://\S*\.\n[a-z]")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)*")
 _KEEPS_HYPHEN = {"cross", "half", "non", "self", "third", "well"}
 
@@ -21,6 +22,7 @@ class Pages:
     def __init__(self, passages: list[Passage]) -> None:
         self._passages, self._writer = passages, Writer()
         self._starts: dict[int, int] = {}
+        self._rows: dict[int, tuple[int, int]] = {}  # by page: its table's end, and the rows left
         text = "\n".join(line.text for passage in passages for line in passage.lines).lower()
         self._words = Counter(_HYPHENATED.findall(re.sub(r"\w{1,40}-\n\w+", " ", text)))
 
@@ -31,23 +33,27 @@ class Pages:
             label = marker(line) if passage.kind == "item" and not passage.level else ""
             while items and not (label and 3 < line.left - items[-1][0] < 60):
                 items.pop()[1].close()
-            self._starts.setdefault(line.page, self._writer.length)
+            if line.page not in self._rows:
+                self._starts.setdefault(line.page, self._writer.length)
             if label:
                 items.append((line.left, ExitStack()))
-                sign = label.strip() if re.search(r"\w", label) else "-"
+                sign = label.strip() if re.search(r"\w", label) and label != "o " else "-"
                 items[-1][1].enter_context(self._writer.item(sign))
             self._write(passage, len(label))
         while items:
             items.pop()[1].close()
         draft = self._writer.draft(title)
-        draft.page_starts = self._starts
+        starts = {}
+        breaks = [found.end() for found in re.finditer("\n", draft.text)]
+        for page, (end, n_rows) in self._rows.items():
+            starts[page] = breaks[max(bisect_right(breaks, end) - n_rows, 0)]
+        draft.page_starts = dict(sorted((starts | self._starts).items()))
         return draft
 
     def _write(self, passage: Passage, skipped: int) -> None:
         lines, start = passage.lines, self._writer.length
-        if passage.kind == "table":
-            rows = [[self._join(cell)[0] for cell in row] for row in table_rows(lines)]
-            self._writer.table(rows, header=lines[0].bold or len(rows[0]) > 2)
+        if passage.table:
+            self._write_table(passage.table.rows)
             return
         text, offsets = _code(lines) if passage.kind == "code" else self._join(lines)
         if passage.level:
@@ -57,7 +63,16 @@ class Pages:
         else:
             start = self._writer.paragraph(text[skipped:]) - skipped
         for line, offset in zip(lines, offsets, strict=True):
-            self._starts.setdefault(line.page, start + offset)
+            if line.page not in self._rows:
+                self._starts.setdefault(line.page, start + offset)
+
+    def _write_table(self, rows: list[Row]) -> None:
+        header = n_header_rows(rows)
+        self._writer.table([[self._join(cell)[0] for cell in row] for row in rows], header=header)
+        pages = [next(cell[0].page for cell in row if cell) for row in rows]
+        for i, page in enumerate(pages):
+            if page not in self._starts:
+                self._rows.setdefault(page, (self._writer.length, len(rows) - i))
 
     def _join(self, lines: list[Line]) -> tuple[str, list[int]]:
         """The text on one line, and where each line starts in it."""
