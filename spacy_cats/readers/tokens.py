@@ -18,7 +18,7 @@ _IN_CODE = [
 _IN_PROSE = [
     re.compile(rf"(?s).*{place}(?=\S)") for place in (r"\n", "[。！？]", r"\s", r"[^\w\s]", "")
 ]
-_KEPT = ["ORTH", "NORM", "SPACY", "TAG", "POS", "LEMMA", "MORPH"]
+_KEPT: list[int | str] = ["ORTH", "NORM", "SPACY", "TAG", "POS", "LEMMA", "MORPH"]
 
 
 def tokenize(text: str, nlp: Language) -> Doc:
