@@ -41,7 +41,7 @@ def align_vectors(
     if not pipes:
         raise CatsError(
             f"{pipeline} has no text_segmenter that reads word vectors. Train one, with "
-            "the config cats or cats_cpu."
+            "the config cats_vectors."
         )
     if not foreign.vocab.vectors.size:
         raise CatsError(f"{vectors} has no word vectors. Make some with `spacy init vectors`.")
