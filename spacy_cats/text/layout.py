@@ -40,6 +40,12 @@ def title(doc: Doc) -> str | None:
     return None if structure is None else structure.attrs.get("title")
 
 
+def is_complete(doc: Doc) -> bool:
+    """Whether the file's format states every heading, so that no plain line is one."""
+    structure = doc.spans.get(groups.STRUCTURE)
+    return structure is not None and structure.attrs.get("complete", False)
+
+
 def front_matter_end(doc: Doc) -> int:
     """The character after a Markdown file's front matter, or 0."""
     blocks = doc.spans.get(groups.STRUCTURE)

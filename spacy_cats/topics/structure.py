@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import groups
+from ..edus.plain_words import PlainWords
 from ..text import layout
 from ..text.sentences import MAX_HEADING_WORDS, SPACE
 from ..text.word_kinds import COMMA, DIGIT, word_kinds
@@ -14,6 +15,7 @@ from .model import Scores, Text
 
 _SURE = 0.5  # that a line is a heading
 _LONGEST_LABEL = 7  # words. A longer line that ends in a colon is a sentence
+_OPENING = 12  # sentences, in which markup alone may stand before a title
 _BELOW_THE_TOP = 0.05  # scales a main score where the text's own headings deny a main section
 
 
@@ -61,7 +63,7 @@ def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
 def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final:
     stated = _inside(words, sentences, groups.HEADINGS)
     scores, heading = found.starts.copy(), np.zeros(len(sentences), dtype=bool)
-    if found.headings is not None and stated.sum() < 2:
+    if found.headings is not None and stated.sum() < 2 and not layout.is_complete(words.doc):
         heading = (found.headings > _SURE) & ~stated
         scores[heading] = np.maximum(scores, found.headings)[heading]
     scores = scores.clip(EPSILON, 1 - EPSILON)
@@ -71,6 +73,10 @@ def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final
     scores[1:][(stated | heading)[:-1]] = 0  # a heading stays with what follows it
     if front := layout.front_matter_end(words.doc):  # and so does front matter
         scores[: np.searchsorted(words.start_chars[sentences], front) + 1] = 0
+    if stated[1:_OPENING].any() and not stated[0]:  # and a logo above the first heading
+        first = int(stated.argmax())
+        opening = words.doc[: words.tokens[sentences[first]]].as_doc()
+        scores[: first + 1] *= len(PlainWords(opening)) > 0
     scores[:1] = 1
     main = (
         None if found.main is None else _main_scores(words, sentences, scores, found.main, stated)
