@@ -69,7 +69,11 @@ class Pipelines:
         if lang == "en":
             return lang, self._loaded("en")
         if lang not in self._by_language:
-            shared, nlp = self._loaded("xx"), blank(lang) or spacy.blank("xx")
+            try:
+                shared = self._loaded("xx")
+            except CatsError as error:
+                raise CatsError(f"The text's language is {lang!r}. {error}") from None
+            nlp = blank(lang) or spacy.blank("xx")
             for name in shared.pipe_names:
                 nlp.add_pipe(name, source=shared)
             self._by_language[lang] = nlp

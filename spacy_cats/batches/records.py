@@ -16,6 +16,7 @@ from ..errors import CatsError
 from ..exports.trees import as_data
 from ..files.reading import UNPACKING_ERRORS
 from ..readers.source import MAX_BYTES
+from ..text.times import cue_times
 from ..titles.titles import Titler, Titles
 
 SUFFIXES = (".jsonl", ".ndjson")
@@ -110,6 +111,13 @@ def _place(span: Span, text: str) -> dict[str, Any]:
     return {"text": text, "start_char": span.start_char, "end_char": span.start_char + len(text)}
 
 
+def segment_titles(doc: Doc, titler: Titler | None) -> list[str]:
+    """A chapter with nothing to name it by is numbered, as in an outline."""
+    titles = Titles(doc).of(list(doc.spans[groups.SEGMENTS]), titler)
+    timed = cue_times(doc) is not None
+    return [title or f"Chapter {i}" * timed for i, title in enumerate(titles, start=1)]
+
+
 def results_of(
     doc: Doc, chunks: list[Chunk] | None = None, titler: Titler | None = None
 ) -> dict[str, Any]:
@@ -123,7 +131,7 @@ def results_of(
         found[groups.SEGMENTS] = [
             _place(span, span.text_with_ws)
             | {"score": round(scores[bisect_right(starts, span.start) - 1], 4), "title": title}
-            for span, title in zip(segments, Titles(doc).of(segments, titler), strict=True)
+            for span, title in zip(segments, segment_titles(doc, titler), strict=True)
         ]
     if groups.EDUS in doc.spans:
         found[groups.EDUS] = [_place(span, span.text_with_ws) for span in doc.spans[groups.EDUS]]

@@ -3,12 +3,13 @@
 from spacy.tokens import Doc
 
 from .. import groups
+from ..batches.records import segment_titles
 from ..chunks.chunks import Chunk
 from ..chunks.labels import SEPARATOR
 from ..exports.trees import as_indented
 from ..files.reading import LINE_END
 from ..text.times import clock, times_at
-from ..titles.titles import Titler, Titles
+from ..titles.titles import Titler
 from .options import printable
 
 
@@ -21,7 +22,7 @@ def as_text(doc: Doc, name: str, chunks: list[Chunk] | None, titler: Titler | No
     if chunks is None:
         segments = list(doc.spans[groups.SEGMENTS])
         times = times_at(doc, [span.start for span in segments])
-        titles = Titles(doc).of(segments, titler)
+        titles = segment_titles(doc, titler)
         parts = [
             (title if time is None else f"{clock(time)} {title}", span.start_char, span.end_char)
             for span, title, time in zip(segments, titles, times, strict=True)

@@ -143,3 +143,22 @@ def test_a_model_for_topics_only_gets_the_default_for_edus(run, sample):
     options = ["--edus", "--format", "jsonl"]
     own, usual = (run("segment", "--model", m, *options, input=sample) for m in ("xx_sm", "en"))
     assert json.loads(own.stdout)["edus"] == json.loads(usual.stdout)["edus"]
+
+
+def test_the_tree_is_the_same_in_each_format(run):
+    text = "We left early because it rained. The others stayed, although they were wet."
+
+    def output(*options):
+        return run("segment", *options, input=text).stdout
+
+    found = json.loads(output("--relations", "--format", "jsonl"))
+    labels = sorted(each["label"] for each in found["relations"])
+    assert len(labels) == len(found["edus"]) - 1 > 1
+    rows = [line.split("\t") for line in output("--format", "rsd").splitlines()]
+    assert sorted(row[7][:-2] for row in rows if row[7] != "ROOT") == labels
+    linked, bare, shown = (
+        output("--relations", "--format", "rs3"),
+        output("--format", "rs3"),
+        output("--relations").partition("--- tree")[2],
+    )
+    assert all(f'relname="{x}"' in linked and x in shown for x in labels) and "relname" not in bare
