@@ -5,7 +5,6 @@ import re
 import warnings
 from collections.abc import Iterator
 from email import policy
-from email.message import EmailMessage
 from importlib import import_module
 from typing import Any
 
@@ -46,7 +45,8 @@ def _write(mail: Any, writer: Writer, source: Source, level: int) -> None:
     writer.heading(min(level, 6), _header(mail, "Subject", source))
     shown = ((key, _header(mail, key, source)) for key in _SHOWN)
     writer.paragraph("\n".join(f"{key}: {value}" for key, value in shown if value))
-    bodies, forwarded, attached = [], [], []
+    bodies: list[Any] = []
+    forwarded, attached = [], []
     for part in _parts(mail):
         kind = part.get_content_type()
         if kind in ("application/pgp-encrypted", "application/pkcs7-mime"):
@@ -73,7 +73,7 @@ def _write(mail: Any, writer: Writer, source: Source, level: int) -> None:
         _write(message, writer, source, level + 1)
 
 
-def _header(mail: EmailMessage, key: str, source: Source) -> str:
+def _header(mail: Any, key: str, source: Source) -> str:
     """As it was written. Python's parsers of addresses and dates would reword it."""
     raw = next((value for name, value in mail.raw_items() if name.lower() == key.lower()), "")
     text = decode(

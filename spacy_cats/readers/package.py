@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
@@ -16,7 +17,7 @@ from ..errors import CatsError
 from ..files.reading import MEGABYTE
 from .source import MAX_BYTES, Source, too_much_text
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _MAX_UNPACKED = 120 * MEGABYTE
 MAX_ELEMENTS = 1_500_000  # each takes up to a kilobyte of memory. Four attributes count as one
@@ -24,7 +25,7 @@ _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _PICTURE = re.compile(r"(?i)(?<!thumbnail)\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|webp)$")
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, struct.error, etree.LxmlError, EOFError, OSError),
-    *(LookupError, ValueError, NotImplementedError, RecursionError),
+    *(LookupError, ValueError, AttributeError, TypeError, NotImplementedError, RecursionError),
 )
 
 

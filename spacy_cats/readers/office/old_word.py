@@ -21,7 +21,6 @@ from .old_word_file import Run, WordFile, number
 _BOLD, _ITALIC, _STRUCK, _IGNORED = 0x0835, 0x0836, 0x0837, 0x0875
 _UNSEEN = (0x0800, 0x0837, 0x083C, 0x2A53)  # deleted, struck, hidden, struck twice
 _SCRIPT, _FONT, _SIGN, _DATA = 0x2A48, 0x4A4F, 0x6A09, 0x6A03
-_IN_TABLE = 0x2416
 _FILLER = "\x1f"
 _FIELD = re.compile(
     r"\x13 *FORMCHECKBOX *(\x01)\x14?\x15|\x13 *EQ [^\x15]{0,300}?\\up[^\x15]{0,99}?\)[,;]"
@@ -58,11 +57,11 @@ def mend(source: Source) -> Mended:
             return data.getvalue()
 
         mended, with_tables = Mended(saved()), bytearray(file.main)
-        if _dissolve_tables(file):
+        if file.dissolve_tables():
             mended = mended._replace(labelled=saved())
         if file.lengths[-1]:
             file.main = with_tables
-            _keep_text_boxes(file)
+            file.keep_text_boxes()
             mended = mended._replace(after=saved())
         return mended
 
@@ -136,7 +135,6 @@ def _mend_signs(main: bytearray, run: Run, font: str, sign: str) -> None:
 def _mend_fields(file: WordFile, places: dict[int, int], data: bytes) -> None:
     """Check boxes, and words with their reading above them, are fields that store no result."""
     for piece in file.pieces:
-        encoding = "utf-16-le" if piece.width == 2 else "latin-1"
         letters = file.main[piece.text][:: piece.width].decode("latin-1")  # keeps the places
         for field in _FIELD.finditer(letters):
             start, end, box, base, base_end = (
@@ -148,35 +146,10 @@ def _mend_fields(file: WordFile, places: dict[int, int], data: bytes) -> None:
                 state = number(data, at) >> 2 & 31
                 ticked = number(data, at + 10 + 2 * number(data, at + 6)) if state == 25 else state
                 shown = (TICKS if piece.width == 2 else ("[ ]", "[x]"))[ticked == 1].encode(
-                    encoding
+                    piece.encoding
                 )
             else:
                 shown = bytes(file.main[base:base_end])
-            file.main[start:end] = (shown + _FILLER.encode(encoding) * len(field[0]))[: end - start]
-
-
-def _dissolve_tables(file: WordFile) -> bool:
-    """anydoc counts no items in cells, so their numbers come from a copy with no tables."""
-    in_cells = [each.at for each in file.paragraph_settings() if each.code == _IN_TABLE]
-    if not in_cells or not file.table[file.place(0x2EA)]:
-        return False
-    for at in in_cells:
-        file.main[at + 2] = 0
-    for piece in file.pieces:
-        encoding = "utf-16-le" if piece.width == 2 else "latin-1"
-        text = file.main[piece.text].decode(encoding, "surrogatepass").replace("\x07", "\r")
-        file.main[piece.text] = text.encode(encoding, "surrogatepass")
-    return True
-
-
-def _keep_text_boxes(file: WordFile) -> None:
-    """anydoc stops before their text, so it is made the body of a second copy."""
-    skipped, count = sum(file.lengths[:-1]), len(file.pieces)
-    for i, piece in enumerate(file.pieces):
-        start = piece.text.start + piece.width * max(skipped - piece.start, 0)
-        place = start if piece.width == 2 else 2 * start + 2**30
-        struct.pack_into("<I", file.table, file.pieces_at + 4 * i, max(piece.start, skipped))
-        struct.pack_into("<I", file.table, file.piece_place(i, count), place)
-    struct.pack_into("<7I", file.main, 0x4C, file.lengths[-1], *[0] * 6)
-    for notes in (0xAE, 0x20E):
-        struct.pack_into("<I", file.main, notes, 0)
+            file.main[start:end] = (shown + _FILLER.encode(piece.encoding) * len(field[0]))[
+                : end - start
+            ]

@@ -4,6 +4,8 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_IN_TABLE = 0x2416
+
 
 class Setting(NamedTuple):
     at: int
@@ -21,6 +23,10 @@ class Piece(NamedTuple):
     start: int  # in letters of the whole text
     text: slice
     width: int  # bytes a letter
+
+    @property
+    def encoding(self) -> str:
+        return "utf-16-le" if self.width == 2 else "latin-1"
 
 
 class WordFile:
@@ -69,7 +75,33 @@ class WordFile:
                 if at > page
             ]
 
-    def paragraph_settings(self) -> Iterator[Setting]:
+    def dissolve_tables(self) -> bool:
+        """anydoc counts no items in cells, so their numbers come from a copy with no tables."""
+        in_cells = [each.at for each in self._paragraph_settings() if each.code == _IN_TABLE]
+        if not in_cells or not self.table[self.place(0x2EA)]:
+            return False
+        for at in in_cells:
+            self.main[at + 2] = 0
+        for piece in self.pieces:
+            text = (
+                self.main[piece.text].decode(piece.encoding, "surrogatepass").replace("\x07", "\r")
+            )
+            self.main[piece.text] = text.encode(piece.encoding, "surrogatepass")
+        return True
+
+    def keep_text_boxes(self) -> None:
+        """anydoc stops before their text, so it is made the body of a second copy."""
+        skipped, count = sum(self.lengths[:-1]), len(self.pieces)
+        for i, piece in enumerate(self.pieces):
+            start = piece.text.start + piece.width * max(skipped - piece.start, 0)
+            place = start if piece.width == 2 else 2 * start + 2**30
+            struct.pack_into("<I", self.table, self.pieces_at + 4 * i, max(piece.start, skipped))
+            struct.pack_into("<I", self.table, self.piece_place(i, count), place)
+        struct.pack_into("<7I", self.main, 0x4C, self.lengths[-1], *[0] * 6)
+        for notes in (0xAE, 0x20E):
+            struct.pack_into("<I", self.main, notes, 0)
+
+    def _paragraph_settings(self) -> Iterator[Setting]:
         main = self.main
         for page, count in self._pages(0x102):
             for offset in set(main[page + 4 * count + 4 : page + 17 * count + 4 : 13]) - {0}:

@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import pairwise
 
 from ..draft import Draft, Writer
 from .model import Code, Page, Paragraph, Part, Table
@@ -12,15 +11,17 @@ from .model import Code, Page, Paragraph, Part, Table
 _MAX_HEADING = 200  # characters
 _MAX_TITLE = 60  # of one that ends as a sentence does, or that has no heading's style
 _SENTENCE_END = re.compile(r"(?:[.:;,。：；]|[;,] (?:and|or))[\"”’)\]]?$")
+_SUBCLAUSE = re.compile(r"\w\.\d")
 _LEAD_IN = re.compile(rf"(.{{0,{_MAX_TITLE}}}?\w{{3}}[.:]) (?=\W?[A-Z])")
 
 
 def write(parts: list[Part]) -> Draft:
     writer, pages, title, headed = Writer(), {}, None, False
     items: list[tuple[int, ExitStack]] = []  # those that are open, with their depths
-    for part in _with_slide_titles(_with_clause_titles(list(_without_prose_headings(parts)))):
+    for part in _headed(parts):
         is_item = isinstance(part, Paragraph) and part.label and part.text and not part.level
-        while items and not (is_item and items[-1][0] < part.depth):  # type: ignore[union-attr]
+        depth = part.depth if isinstance(part, Paragraph) and is_item else 0
+        while items and items[-1][0] >= depth:
             items.pop()[1].close()
         match part:
             case Paragraph() if is_item:
@@ -100,14 +101,20 @@ def _with_clause_titles(parts: list[Part]) -> list[Part]:
 
 
 def _is_subclause(part: Part) -> bool:
-    is_numbered = isinstance(part, Paragraph) and re.search(r"\w\.\d", part.label)
-    return bool(is_numbered and _is_prose(part.text))  # type: ignore[union-attr]
+    return (
+        isinstance(part, Paragraph) and bool(_SUBCLAUSE.search(part.label)) and _is_prose(part.text)
+    )
 
 
 def _with_slide_titles(parts: list[Part]) -> Iterator[Part]:
     """A slide with no title field is headed by its first line, if that is short."""
-    for before, part in pairwise([None, *parts]):
-        opens = isinstance(before, Page) and isinstance(part, Paragraph)
-        if opens and not part.label and len(part.text) <= _MAX_TITLE:  # type: ignore[union-attr]
-            part = part._replace(level=2)  # type: ignore[union-attr]
-        yield part  # type: ignore[misc]
+    for i, part in enumerate(parts):
+        if isinstance(part, Paragraph) and isinstance(parts[i - 1], Page) and not part.label:
+            part = part._replace(level=2) if len(part.text) <= _MAX_TITLE else part
+        yield part
+
+
+def _headed(parts: list[Part]) -> Iterable[Part]:
+    if parts and isinstance(parts[0], Page):  # a slide's title may well be a sentence
+        return _with_slide_titles(parts)
+    return _with_clause_titles(list(_without_prose_headings(parts)))

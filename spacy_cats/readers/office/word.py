@@ -67,6 +67,8 @@ def _embedded(root: Element, package: Package, main: str) -> list[tuple[str, byt
 
 def _accept_changes(root: Element) -> None:
     for change in list(root.iter(f"{W}del", f"{W}moveFrom")):
+        if change.getparent() is None:  # it stood in another
+            continue
         if change.getparent().tag == f"{W}trPr":
             change.getparent().getparent().clear()
         elif change.getparent().tag != f"{W}rPr":
@@ -75,7 +77,7 @@ def _accept_changes(root: Element) -> None:
             owner.getparent().set("joins", "next")
     for paragraph in root.xpath("//*[@joins]"):  # its end was deleted
         following = paragraph.getnext()
-        content = [each for each in paragraph if each.tag != f"{W}pPr"]
+        content = [each for each in paragraph if each.tag != f"{W}pPr" and len(each)]
         if following is not None and following.tag == f"{W}p":
             at = int(following.find(f"{W}pPr") is not None)
             following[at:at] = content

@@ -14,7 +14,7 @@ from spacy_cats.readers.read import parse, text_of
 
 UNSEEN = ("hidden", "struck", "deleted")
 LOOKS = ("plain", "plain", "bold", "link", "raised", *UNSEEN)
-pytestmark = pytest.mark.filterwarnings("ignore:.*hidden")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 class Markup(NamedTuple):

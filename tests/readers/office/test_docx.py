@@ -122,7 +122,9 @@ def test_runs_are_read_as_word_shows_them(build, text, shown):
 
 
 def test_clause_numbers_are_those_that_word_shows(build, text):
-    deleted = item(f"<w:del>{r('x')}</w:del>", more="<w:rPr><w:del/></w:rPr>")
+    deleted = item(
+        f"<w:moveFrom><w:del>{r('x')}</w:del></w:moveFrom>", more="<w:rPr><w:del/></w:rPr>"
+    )
     hidden = item(r("x", "<w:vanish/>"), more="<w:rPr><w:vanish/></w:rPr>")
     body = item("", more="<w:sectPr/>") + item("a", 1) + item("b") + deleted + hidden + p("c")
     body += item("d", use=2) + item(r("x", "<w:strike/>")) + item("e", 1) + item("f", use=3)
