@@ -29,6 +29,7 @@ class Draft:
     title: str | None = None
     headings: list[str] = field(default_factory=list)  # one for each heading among the blocks
     page_starts: dict[int, int] = field(default_factory=dict)  # characters, by page number
+    states_all_headings: bool = False  # so that none is guessed
 
 
 class Writer:

@@ -12,8 +12,7 @@ from .draft import Draft, Writer
 from .package import Package, explaining_damage, resolve
 from .source import MAX_BYTES, Source, too_much_text
 
-# In XHTML any element may close itself. A browser's parser would leave these open.
-_EMPTY = re.compile(r"<(?!(?:br|hr|img|link|meta)\b)([\w:]+)((?:\s[^<>]*)?)/>")
+_STYLESHEET = re.compile(r"""<link\s[^<>]*?href=["']([^"'<>]+\.css)["'][^<>]*>""")
 
 
 def read(source: Source) -> Draft:
@@ -29,11 +28,21 @@ def read(source: Source) -> Draft:
             data = package.unpack(name)
             if writer.length + len(data) > MAX_BYTES:
                 raise too_much_text(source.name)
-            page = _EMPTY.sub(r"<\1\2></\1>", decode(data, source.name))
-            page = re.sub(r"(?is)<script\b", "<template", page).replace("</script>", "</template>")
-            writer.insert(html.read_page(page, source.name, whole=True))
+            page = _with_styles(decode(data, source.name), name, package)
+            writer.insert(html.read_page(page, source.name, whole=True, xml=True))
     package.check_text(writer.length)
     return writer.draft(book.findtext(".//{*}title"))
+
+
+def _with_styles(page: str, name: str, package: Package) -> str:
+    """They can hide or raise text."""
+
+    def inline(link: re.Match[str]) -> str:
+        part = resolve(name, link[1])
+        css = package.unpack(part).decode(errors="replace") if part in package else ""
+        return f"<style>{css.replace('<', ' ')}</style>"
+
+    return _STYLESHEET.sub(inline, page)
 
 
 def _chapters(book: etree._Element, index: str) -> list[str]:

@@ -43,6 +43,7 @@ _UNREAD = {
     "an archive": ("zip tar tgz 7z rar jar", "Unpack it."),
     "XML": ("xml svg rss atom xsd xsl fodt fods fodp fb2 dita", "Convert it to HTML or text."),
     "JSON that is no transcript": ("geojson", "For records that have a text, use JSON Lines."),
+    "Org or wiki markup": ("org textile wiki mediawiki", "Convert it to Markdown with pandoc."),
     "a notebook": ("ipynb", "Export it as Markdown."),
     "an Outlook file": ("msg pst ost", "Save each message as .eml."),
     "a mailbox": ("mbox mbx", "Save each message as .eml."),

@@ -13,11 +13,12 @@ from spacy.tokens import Doc
 from ..errors import CatsError
 from ..files.reading import format_suffix, read_bytes, read_limited
 from . import speech
-from .docs import from_cues, from_draft, tokenize
+from .docs import from_cues, from_draft
 from .draft import Draft
 from .formats import BINARY, FORMATS, SUFFIXES, check_suffix, recognise, recognise_binary
 from .source import MAX_BYTES, MAX_FILE_BYTES, Source, too_much_text
 from .speech.cues import Cue
+from .tokens import tokenize
 
 Input = str | PathLike[str] | IO | Iterable[Any] | Mapping[str, Any]
 Parsed = str | Draft | list[Cue]

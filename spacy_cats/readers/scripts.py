@@ -24,5 +24,5 @@ def _marked(sign: str, text: str) -> str:
     core = text.strip()
     if not core or re.fullmatch(r"\[.*\]", core):
         return text
-    marked = core if re.fullmatch(r"[-−+]?[\w.,]+[-−+]?|\(.*\)", core) else f"({core})"
+    marked = core if re.fullmatch(r"[-−–+]?[\w.,]+[-−–+]?|\(.*\)", core) else f"({core})"
     return text.replace(core, sign + marked, 1)

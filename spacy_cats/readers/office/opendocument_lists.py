@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from lxml import etree
 
+from ..numerals import Count, Level
 from ..package import Element
 from ..symbols import symbol
 from .marks import LABEL, marked
-from .numerals import Count, Level
 
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"

@@ -45,7 +45,7 @@ def write(parts: list[Part]) -> Draft:
     while items:
         items.pop()[1].close()
     draft = writer.draft(title)
-    draft.page_starts = pages
+    draft.page_starts, draft.states_all_headings = pages, bool(pages)
     return draft
 
 

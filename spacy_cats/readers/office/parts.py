@@ -9,12 +9,12 @@ import anydoc
 
 from .. import scripts
 from ..draft import Draft
+from ..numerals import numeral
 from ..source import MAX_BYTES, Source, too_much_text
 from ..symbols import symbol
 from . import marks
 from .marks import marked, take
 from .model import Code, Page, Paragraph, Part
-from .numerals import numeral
 from .tables import table_parts
 
 _STRUCK = "\0"

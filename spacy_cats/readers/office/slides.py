@@ -4,11 +4,11 @@ import warnings
 
 from lxml import etree
 
+from ..numerals import numeral
 from ..package import Element, Package
 from . import marks
 from .drawings import A, R, mend_drawings, mend_text
 from .marks import Mended, marked
-from .numerals import numeral
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 _FORMS = {

@@ -5,11 +5,11 @@ from collections import Counter
 
 from lxml import etree
 
+from ..numerals import numeral
 from ..package import Element, Package
 from . import marks
 from .drawings import mend_drawings
 from .marks import Mended, marked
-from .numerals import numeral
 from .word_runs import mend_run, run_of, text_of
 from .word_styles import Lists, Styles, W, is_on, properties, value
 

@@ -5,9 +5,9 @@ from functools import cache
 
 from lxml import etree
 
+from ..numerals import Count, Level
 from ..package import Element
 from ..symbols import symbol
-from .numerals import Count, Level
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 Properties = dict[str, str]

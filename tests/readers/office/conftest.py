@@ -97,8 +97,9 @@ class Build:
         names = [f"part {i}.xhtml" for i in range(len(chapters))]
         items = "".join(f'<item id="{n}" href="{n.replace(" ", "%20")}"/>' for n in reversed(names))
         order = "".join(f'<itemref idref="{name}"/>' for name in names)
+        head = '<title/><script/><link rel="stylesheet" href="../a.css"/>'
         pages = {
-            f"b/{name}": f"<html><head><title/><script/></head><body>{body}</body></html>"
+            f"b/{name}": f"<html><head>{head}</head><body>{body}</body></html>"
             for name, body in zip(names, chapters, strict=True)
         }
         main = {

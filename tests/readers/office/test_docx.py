@@ -4,7 +4,7 @@ import pytest
 
 from spacy_cats import chunk, read
 from spacy_cats.errors import CatsError
-from spacy_cats.readers.office.numerals import numeral
+from spacy_cats.readers.numerals import numeral
 from spacy_cats.readers.source import MAX_BYTES
 from spacy_cats.text import layout
 

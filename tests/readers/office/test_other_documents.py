@@ -60,7 +60,8 @@ def test_an_old_word_file(build, text, narrow, tick):
 
 
 def test_an_e_book(build, opened, headings):
-    data = build.epub(["<h1>Ebb</h1><p>Out.</p>", "<h1>Flood</h1><ul><li>In.</li></ul>"])
+    chapters = ['<h1>Ebb</h1><p>Out.</p><p class="x">No.</p>', "", "<h1>Flood</h1><li>In.</li>"]
+    data = build.epub(chapters, {"a.css": ".x { display: none }"})
     doc = opened("a.epub", data)
     assert doc.text == "# Ebb\n\nOut.\n\n# Flood\n\n- In.\n"
     assert (layout.title(doc), headings(doc)) == ("Tides", [(1, "Ebb"), (1, "Flood")])
