@@ -13,7 +13,7 @@ from ...errors import CatsError
 from ..draft import Draft
 from ..source import MAX_BYTES, Source, too_much_text
 from .headings import Bookmark, mark_bookmarks, mark_headings, opens_with_title
-from .limits import streams
+from .limits import check_pages, check_streams
 from .margins import drop_furniture, drop_line_numbers
 from .order import in_order
 from .page import Page, read_page
@@ -27,8 +27,7 @@ _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 def read(source: Source) -> Draft:
     data, name = source.data, source.name
-    if any(len(stream) > MAX_BYTES for stream in streams(data, MAX_BYTES)):
-        raise too_much_text(name)
+    check_streams(data, name)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             pages = _pages(document, name)
@@ -53,11 +52,12 @@ def read(source: Source) -> Draft:
 
 
 def _pages(document: pypdfium2.PdfDocument, name: str) -> list[Page]:
+    check_pages(document, name)
     if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
         document.init_forms()
     pages, n_chars = [], 0
     for number in range(1, len(document) + 1):
-        pages.append(read_page(document, number))
+        pages.append(read_page(document, number, name))
         n_chars += pages[-1].n_chars
         if n_chars > MAX_BYTES:
             raise too_much_text(name)

@@ -13,17 +13,13 @@ from .drawing import Drawing
 from .forms import take_values
 from .glyphs import Box, Glyph, glyphs, main_angle, turned, turned_box, with_vertical_lines
 from .letters import deciphered
+from .limits import MAX_PAGE_CHARS, crowded_page
 from .lines import Line, Word
 from .rules import Rules
 from .visible import inside, not_struck, once, seen
 from .words import drawn_lines
 
-_MAX_CHARS = 500_000  # on one page. PDFium holds some hundred bytes for each
 _MIN_SHAPES = 2000  # straight or curved segments, on a page whose letters are outlines
-
-
-class TooLargeError(Exception):
-    pass
 
 
 @dataclass
@@ -37,7 +33,7 @@ class Page:
     n_chars: int
 
 
-def read_page(document: PdfDocument, number: int) -> Page:
+def read_page(document: PdfDocument, number: int, name: str) -> Page:
     with ExitStack() as stack:
         page = stack.enter_context(closing(document[number - 1]))
         values, changed = take_values(page)
@@ -46,8 +42,8 @@ def read_page(document: PdfDocument, number: int) -> Page:
             page = stack.enter_context(closing(document[number - 1]))
         page.set_rotation(0)  # PDFium orders a line's pieces as they are displayed
         text = stack.enter_context(closing(page.get_textpage()))
-        if (n_chars := text.count_chars()) > _MAX_CHARS:
-            raise TooLargeError
+        if (n_chars := text.count_chars()) > MAX_PAGE_CHARS:
+            raise crowded_page(name)
         if angle := main_angle(text):
             page.set_rotation(angle)
             text = stack.enter_context(closing(page.get_textpage()))

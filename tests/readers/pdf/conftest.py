@@ -32,7 +32,7 @@ def stream(text, keys=""):
 
 
 def draw(y, *lines, x=72, font="R", size=10):
-    """Lines downwards from a height. In the fonts U, V, S and X, each letter is half a size wide."""
+    """Lines downwards from a height. The fonts U, V, S and X are half as wide as high."""
     shown = [
         f"({re.sub(r'[()]', lambda found: chr(92) + found[0], line)})"
         if font in FONTS

@@ -53,3 +53,10 @@ def test_a_drawing_that_unpacks_past_the_limit(opened, filters, pack):
     packed = pack(zlib.compress(b" " * (MAX_BYTES + 1)))
     with pytest.raises(CatsError, match="a.pdf.*limit of 20 MB"):
         opened("a.pdf", b"%%PDF-1.4\n1 0 obj<</Filter%b>>stream\n%b\nendstream" % (filters, packed))
+
+
+def test_too_much_text(text, at):
+    with pytest.raises(CatsError, match="a.pdf.*500,000 characters on one page"):
+        text(at(100, *[PROSE * 20] * 900))
+    with pytest.raises(CatsError, match="a.pdf.*limit of 20 MB"):
+        text(*[at(100, *[PROSE * 20] * 600)] * 30)
