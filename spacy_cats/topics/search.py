@@ -15,7 +15,7 @@ _PLACES = 150  # the pieces that are weighed as starts: the likeliest of each st
 _MOST_AT_ONCE = 48  # sections. A text with more is cut in two first
 _SHARPNESS = 1.3  # the power to which chances are raised
 _WINDOW, _STEP = 0.4, 0.02  # in mean sections
-_PRICE = 0.37  # of a cut, where the number is free
+_PRICE, _FINE = 0.37, 400  # of a cut. It falls where sections have fewer words, as in short videos
 # What a section costs for being longer or shorter than the mean, and longer than is usual.
 _LONG, _SHORT, _OVERLONG = 0.025, 0.03, 0.06
 _USUAL = 1500  # words: ten minutes of speech
@@ -56,7 +56,8 @@ class Search(NamedTuple):
         likeliest = [each[self.chances[each].argmax()] for each in stretches]
         spare = tight[:-1] if room < _PLACES else ()  # so that the limits can be met
         places = np.unique([*likeliest, *loose, *spare]).astype(int)
-        gains = self._gains(places, n) - _PRICE
+        mean = (self.words[end] - self.words[first]) / n
+        gains = self._gains(places, n) - _PRICE * min(mean / _FINE, 1)
         for marks, least, most in self.limits:
             sizes = marks[places] - marks[places, None]
             gains -= np.where(sizes < least, np.inf, _DECISIVE * np.ceil((sizes - most).clip(0)))

@@ -15,10 +15,9 @@ function drawPlot() {
       .map(({ start }) => bar(start, 0.12))
       .join(""),
   );
-  byId("line").setAttribute(
-    "d",
-    view.threshold === null ? "" : `M0 ${1 - view.threshold}H${sentences.length}`,
-  );
+  // Chapters are not simply the bars above a line.
+  const level = data.times || view.threshold === null ? null : 1 - view.threshold;
+  byId("line").setAttribute("d", level === null ? "" : `M0 ${level}H${sentences.length}`);
 }
 
 function describe(i) {
