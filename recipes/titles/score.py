@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
@@ -24,10 +25,13 @@ def unigram_f1(found: str, true: str) -> float:
 def titled(line: str, nlp: Language) -> list[tuple[str, str]]:
     """Our title and the author's for each section, which is made one cue and one chapter."""
     sections = json.loads(line)["sections"]
-    cues = [{"text": s["text"], "start": i, "end": i + 1} for i, s in enumerate(sections)]
+    times = [0, *accumulate(len(s["text"].split()) / 2.5 for s in sections)]
+    cues = [
+        {"text": s["text"], "start": times[i], "end": times[i + 1]} for i, s in enumerate(sections)
+    ]
     found = spacy_cats.chapters(nlp(spacy_cats.read(cues, nlp)), n=len(cues))
     ours = {chapter.start: chapter.title for chapter in found}
-    return [(ours.get(i, ""), s["title"]) for i, s in enumerate(sections) if s["title"]]
+    return [(ours.get(times[i], ""), s["title"]) for i, s in enumerate(sections) if s["title"]]
 
 
 def main(files: list[Path], show: int = 0) -> None:

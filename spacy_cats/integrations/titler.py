@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from ..errors import CatsError
 
 _PROMPT = (
-    "Here is one section of a longer text.\n\n<section>\n{}\n</section>\n\n"
+    "Here is one section of a longer text.\n\n{}\n\n"
     "Write a title of two to six words for this section, in its own language. "
     "Reply with the title alone."
 )
@@ -22,7 +22,7 @@ _EXCERPTS = 4
 _LONGEST = 100  # characters in a title
 _PATIENCE = 3  # failures in a row, from a server that does answer
 _REST = 600  # seconds for which a server that has failed is left alone
-_THOUGHTS = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
+_NOT_SAID = re.compile(r"\A.*</think>|<think>.*|</?(?:h\d|p|section|title)>", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WRAPPED = re.compile(r"(?:#+ |(?i:\**title\**:\**) ?)(.*)|[\"“„«'*`]+([^\"“”]*?)[\"”“»'*`]+\.?")
 
@@ -37,11 +37,10 @@ class ServerTitler:
     def __init__(self, model: str, url: str, *, timeout: float = 60, max_chars: int = 6000) -> None:
         try:
             address = urlsplit(url or "")
-            is_address = address.scheme in ("http", "https") and address.hostname
-            is_address = is_address and address.port != 0 and not address.query
+            is_address = address.scheme in ("http", "https") and address.port != 0
         except ValueError:
             is_address = False
-        if not is_address or "@" in address.netloc:
+        if not is_address or not address.hostname or address.query or "@" in address.netloc:
             raise CatsError(
                 "The titler needs its server's address, such as http://localhost:11434/v1, "
                 "with no password or query. A key belongs in OPENAI_API_KEY."
@@ -128,7 +127,7 @@ def _fitted(text: str, limit: int) -> str:
 def _one_line(reply: str) -> str:
     """The first line that is no preamble, without the marks that models put around a title."""
     lines = (
-        " ".join(_CONTROLS.sub(" ", line).split()) for line in _THOUGHTS.sub("", reply).splitlines()
+        " ".join(_CONTROLS.sub(" ", line).split()) for line in _NOT_SAID.sub("", reply).splitlines()
     )
     said = (line for line in lines if any(map(str.isalnum, line)) and line.rstrip("*")[-1] != ":")
     title = next(said, "")[: 5 * _LONGEST]

@@ -49,6 +49,7 @@ def server(monkeypatch):
     ("reply", "title"),
     [
         ('Here is a title:\n\n**"Rye bread"**\nI hope it helps.', "Rye bread"),
+        ("<section>\n<p>Rye bread</p>\n<p>We bake.", "Rye bread"),
         ("<think>Wheat?\nNo.</think>\n# Title: Rye bread", "Rye bread"),
         ("Rye\x1b[2J & <b>\u20280:00 Wheat", "Rye [2J & <b>"),
         ('"Rye" or "wheat"', '"Rye" or "wheat"'),

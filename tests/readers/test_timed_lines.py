@@ -38,6 +38,8 @@ NAMED = {
     "word": lambda t, who, new, said: f"{hms(t)} {who}\n{said}",
     "name above": lambda t, who, new, said: f"{who}\n{ms(t)}\n{said}",
     "premiere": lambda t, who, new, said: f"{hms(t)}:00 - {hms(t + 5)}:12\n{who}\n{said}\n",
+    "brackets": lambda t, who, new, said: f"[{hms(t)}] [{who}] {said}",
+    "name first": lambda t, who, new, said: f"{who} {ms(t)} {said}",
     "fathom": lambda t, who, new, said: f"@{ms(t)} - {who}\n{said}\n",
 }
 UNNAMED = {
@@ -47,6 +49,9 @@ UNNAMED = {
     "panel": lambda t, who, new, said: f"{ms(t)}\n{said}",
     "panel, labels": lambda t, who, new, said: f"{ms(t)}\n{aloud(t)}\n{said}",
     "panel, joined": lambda t, who, new, said: f"{ms(t)}{aloud(t)}{said}",
+    "panel, German": lambda t, who, new, said: (
+        f"{ms(t)}\n{t // 60} Minuten, {t % 60} Sekunden\n{said}"
+    ),
     "lines": lambda t, who, new, said: f"{ms(t)} {said}",
     "clock": lambda t, who, new, said: f"{hms(t + 14 * 3600)} {said}",
     "srt": lambda t, who, new, said: f"{t}\n{hms(t)},000 --> {hms(t + 5)},000\n{said}\n",
@@ -89,6 +94,8 @@ def test_every_word_time_and_name_comes_out_once_and_in_order(blank, write, layo
         "second disk.\n14:00:09 Finished the backup with no errors.",
         "09:00 Doors open, and we serve you coffee in the hall.\n09:30 Ann Lee: How we bake bread "
         "at home.\n10:00 Bo Li: What you can do with old dough.\n10:30 We all go out for a walk.",
+        "[00:00:01] Fetching the sources from the server\n[00:00:04] Compiling the module with "
+        "care\n[00:00:09] Linking the binary against its libraries",
         "9:00 AM - 9:30 AM Doors open\n9:30 AM - 10:00 AM Our bread\n10:00 AM - 10:30 AM Your turn",
         "".join(
             f"3:{n} And we went down to the river, and you came after us.\n" for n in range(10, 30)
@@ -108,7 +115,7 @@ def read_lines(blank, text):
 
 
 def test_times_inside_a_paragraph_count(blank):
-    text = "Ann: [00:00:00] We mix and [00:00:10] stir.\nBo: Why?\nAnn: So [00:00:20] it rises."
+    text = "Ann: [00:00:00] We mix and (00:10) stir.\nBo: Why?\nAnn: So [00:00:20] it rises."
     doc = read_lines(blank, text)
     assert doc.text == "We mix and stir.\nWhy?\nSo it rises."
     assert [cue[1] for cue in cues_of(doc)] == [0, 10, 10, 10, 20]
@@ -133,10 +140,30 @@ def test_a_title_stays_and_a_programs_notices_go(blank):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("0:00\nWe mix.\n0:05\nWe stir.\nYes (0:07) so.\n0:09\nWe bake.", "left in the speech"),
+        ("0:00\nWe mix.\n0:05\nWe stir.\nYes [0:37] so.\n0:09\nWe bake.", "left in the speech"),
         ("".join(f"0:0{i} {'We stir it. ' * 9}\n" for i in range(4)), "1620 words a minute"),
     ],
 )
 def test_what_cannot_be_right_is_named(blank, write, text, warning):
     with pytest.warns(UserWarning, match=f"talk.txt: .*{warning}"):
         read(write("talk.txt", text), blank, format="transcript")
+
+
+@pytest.mark.parametrize("date", ["June 3, 2026, 4:00PM", "June 3, 2026, 16:00"])
+def test_the_date_of_a_meeting_is_no_cue(blank, write, date):
+    turns = "Ann Lee 0:03\nWe stir it.\nbo92 0:05\nWhy?\nAnn Lee 0:07\nYou will see."
+    expected = [("We stir it.", 3, "Ann Lee"), ("Why?", 5, "bo92"), ("You will see.", 7, "Ann Lee")]
+    found = cues_of(read(write("a.txt", f"{date}\n{turns}"), blank))
+    assert found == [(date, 0, None), *expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("0:00 We meet at\n10:30 or so.\n0:05 Good.", "We meet at 10:30 or so. Good."),
+        ("0:011 secondso we stir\n1:001 minutesit down", "so we stir sit down"),
+        ('"start"\t"text"\t\n"0"\t"Say ""go""."\t', 'Say "go".'),
+    ],
+)
+def test_speech_beside_a_time_stays_whole(blank, text, expected):
+    assert read_lines(blank, text).text == expected

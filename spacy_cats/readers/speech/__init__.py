@@ -7,7 +7,7 @@ from ...errors import CatsError
 from ...files.reading import parse_json
 from ..source import Source
 from .cues import Cue
-from .layouts import has_early_time, read_lines
+from .lines import has_early_time, read_lines
 from .records import is_table, read_records, read_table
 from .signs import is_talk
 from .spoken import speech

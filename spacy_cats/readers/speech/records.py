@@ -64,19 +64,28 @@ def read_records(result: Any, name: str) -> list[Cue]:
 
 def is_table(text: str, *, only_plain: bool = False) -> bool:
     """Whether the first line names columns of a transcript, and if `only_plain` no others."""
-    columns = set(_header(text))
+    columns = set(_header(text)) - {""}
     return {"start", "text"} <= columns and (columns <= _COLUMNS or not only_plain)
 
 
 def read_table(text: str, name: str) -> list[Cue]:
-    """Columns parted by tabs, with no quoting, as Whisper writes them."""
+    """Tabs part columns. Whisper quotes nothing, so quotes count only if the header has any."""
     header, lines = _header(text), filter(str.strip, LINE_END.split(text.strip())[1:])
-    rows = (zip(header, line.split("\t", len(header) - 1), strict=False) for line in lines)
+    cells: Iterable[list[str]] = (line.split("\t", len(header) - 1) for line in lines)
+    if text.lstrip().startswith('"'):
+        cells = (
+            [
+                cell.strip()[1:-1].replace('""', '"') if cell.startswith('"') else cell
+                for cell in row
+            ]
+            for row in cells
+        )
+    rows = (zip(header, row, strict=False) for row in cells)
     return read_records([{"text": ""} | {k: v for k, v in row if v.strip()} for row in rows], name)
 
 
 def _header(text: str) -> list[str]:
-    return [cell.strip() for cell in LINE_END.split(text[:500].strip().lower())[0].split("\t")]
+    return [cell.strip(' "') for cell in LINE_END.split(text[:500].strip().lower())[0].split("\t")]
 
 
 def _at(value: Any, path: str) -> Any:

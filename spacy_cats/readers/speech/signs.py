@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from .cues import FASTEST, Cue, count_words, speech_rate
-from .layouts import Lines, is_time_of_day
+from .lines import Lines, is_time_of_day
 from .speakers import turns
 
 _SLOWEST = 0.4  # words a second
@@ -58,8 +58,10 @@ def _sounds_spoken(lines: Lines, cues: Sequence[Cue], rate: float) -> bool:
     if lines.layout.only_speech or (personal and named):
         return personal or (wordy and rate >= _SLOWEST)
     if is_time_of_day(lines.first_time) or first > 3600:
-        return rate >= _SLOWEST and wordy and (personal or named)
-    return rate >= _SLOWEST and (personal or wordy)
+        return rate >= _SLOWEST and wordy and personal
+    # A log's lines each start with a capital and have no full stop.
+    running = sum(not text[0].isupper() or text[-1] in ".,!…" for text in texts) >= len(texts) / 3
+    return rate >= _SLOWEST and (personal or (wordy and running))
 
 
 def _is_log(cues: Sequence[Cue], texts: list[str]) -> bool:

@@ -29,10 +29,14 @@ def without_sounds(text: str) -> str:
     )
 
 
+def names_a_sound(words: str) -> bool:
+    return _KNOWN.fullmatch(words) is not None
+
+
 def _is_sound(found: re.Match[str]) -> bool:
     """A known one, or a few words in square brackets that are no part of a sentence."""
     inside, text = found[1], found.string
-    if inside is None or inside[0] in "♪♫" or _KNOWN.fullmatch(inside):
+    if inside is None or inside[0] in "♪♫" or names_a_sound(inside):
         return True
     before = text[max(found.start() - 4, 0) : found.start()]
     apart = _CLOSED.search(before) and _OPENS.match(text, found.end())

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from ...text.marks import is_name, label
 from .cues import Cue, lines_of
+from .sounds import names_a_sound
 
 _LABEL = re.compile(
     r"(?:- ?|>> ?)?(?:\[(?=[^:\]]{1,50}\]))?([^\W\d_][^:：\[\]!?\"“]{0,49}?)\]?(?::(?: |$)|：)"
@@ -17,6 +18,7 @@ _NOT_NAMES = re.compile(
     r"listen|look|next|note|now|number|ok|okay|one|part|question|remember|reminder|rule|second|"
     r"so|step|third|three|tip|two|update|warning)(?: \w+)?"
 )
+_IN_BRACKETS = re.compile(r"\[(?P<name>[A-Z][a-z]+(?: [A-Z\d][\w.'-]*){0,3}|SPEAKER.\d+)\] (?=\w)")
 _LONE_NAME = re.compile(r"[^\W\d_][^:!?\n]{0,60}(?<![.,;。，、！？])")
 
 
@@ -43,6 +45,8 @@ def turns(cues: Sequence[Cue]) -> Iterator[list[Cue]]:
 
 def _label(line: str) -> re.Match[str] | None:
     """In "[Editor: he means May]" the colon is part of a remark."""
+    if found := _IN_BRACKETS.match(line):
+        return None if names_a_sound(found["name"]) or line[found.end()].islower() else found
     found = label(line)
     return found if found and found[0].count("[") == found[0].count("]") else None
 

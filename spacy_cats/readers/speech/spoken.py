@@ -23,7 +23,7 @@ _TIME = re.compile(
 def speech(cues: Sequence[Cue], name: str) -> list[Cue]:
     """The cues that say something, in the file's order, each with an end and on one line."""
     cues = forward(cues, name)
-    spoken = []
+    spoken: list[Cue] = []
     for i, parts in enumerate(turns(cues)):
         cue = cues[i]
         end = cues[min(i + 1, len(cues) - 1)].start if cue.end is None else cue.end
