@@ -27,7 +27,9 @@ def from_draft(draft: Draft, nlp: Language) -> Doc:
         for title, block in zip(draft.headings, headings, strict=False)
         if np.ptp(words.start_chars.searchsorted(block[1:3]))
     ]
-    stated = {"title": draft.title, "headings": titles}
+    stated: dict[str, Any] = {"title": draft.title, "headings": titles}
+    if draft.states_all_headings:
+        stated["complete"] = True
     for key, labels, attrs in (
         (groups.STRUCTURE, (*groups.HEADINGS, groups.CODE, groups.TABLE), stated),
         (layout.ITEMS, (ITEM,), {}),

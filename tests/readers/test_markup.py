@@ -132,6 +132,12 @@ def test_defined_terms_are_no_headings(write, topics):
     assert [each.title for each in all_headings(doc)] == [TITLE, *(title for _, title in SECTIONS)]
 
 
+def test_nor_are_they_under_a_single_title(write, topics):
+    terms = RST[RST.index("spout") : RST.index("Run this")]
+    doc = topics(read(write("a.rst", f"Parts\n=====\n\n{terms * 3}"), topics))
+    assert layout.is_complete(doc) and [each.title for each in all_headings(doc)] == ["Parts"]
+
+
 @pytest.mark.parametrize(
     ("source", "title"),
     [

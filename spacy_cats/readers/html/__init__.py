@@ -31,7 +31,7 @@ def read_page(text: str, name: str, *, whole: bool = False, xml: bool = False) -
     stated = draft.title or ""
     same = (each for each in draft.headings[:3] if each in stated and 2 * len(each) > len(stated))
     draft.title = next(same, draft.title)
-    if not draft.text and page.css_first("script, frame, iframe") is not None:
+    if not (draft.text or whole) and page.css_first("script, frame, iframe") is not None:
         raise CatsError(
             f"{name} has no text of its own: scripts or frames load it. Save the page from a "
             "browser once it is shown."

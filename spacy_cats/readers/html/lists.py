@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
+from ..numerals import numeral
 from .elements import Element
 
 _LISTS = ("ol", "ul", "menu", "dir")
@@ -16,8 +17,6 @@ _TYPES = {
     "upper-roman": "I",
     **dict.fromkeys(["none", "disc", "circle", "square"], ""),
 }
-_ROMAN = "m cm d cd c xc l xl x ix v iv i".split()
-_ROMAN_VALUES = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
 
 
 def number_items(root: Element) -> None:
@@ -51,14 +50,10 @@ def _kind(element: Element, default: str) -> str:
 
 
 def _spelled(number: int, kind: str) -> str:
-    if kind == "1" or not 0 < number < 4000:
-        return str(number)
+    if kind not in "aA" or number < 1:
+        return numeral(number, {"i": "lowerRoman", "I": "upperRoman"}.get(kind, "decimal"))
     letters = ""
-    if kind in "aA":
-        while number:
-            number, rest = divmod(number - 1, 26)
-            letters = ascii_lowercase[rest] + letters
-    for numeral, value in zip(_ROMAN, _ROMAN_VALUES, strict=True):
-        count, number = divmod(number, value)
-        letters += numeral * count
-    return letters.upper() if kind.isupper() else letters
+    while number:  # after z come aa and ab, where Word has aa and bb
+        number, rest = divmod(number - 1, 26)
+        letters = ascii_lowercase[rest] + letters
+    return letters.upper() if kind == "A" else letters
