@@ -13,11 +13,12 @@ from ...errors import CatsError
 from ..draft import Draft
 from ..source import MAX_BYTES, Source, too_much_text
 from .headings import Bookmark, mark_bookmarks, mark_headings, opens_with_title
+from .interruptions import past_footnotes, with_asides
 from .limits import check_pages, check_streams
 from .margins import drop_furniture, drop_line_numbers
 from .order import in_order
 from .page import Page, read_page
-from .passages import passages
+from .passages import Passage, passages
 from .unread import unread_pages, unread_parts
 from .writing import Pages
 
@@ -39,12 +40,7 @@ def read(source: Source) -> Draft:
         raise CatsError(f"{name} is damaged, or is not a PDF ({error}) Fetch it again.") from None
     for message in [*unread_pages(pages, name), *unread]:
         warnings.warn(f"{name} {message}", stacklevel=3)
-    for page in pages:
-        drop_line_numbers(page)
-    body_size = _body_size(pages)
-    drop_furniture(pages, body_size)
-    lines = [line for page in pages for line in in_order(page.lines, page.rules)]
-    found = mark_headings(passages(mark_bookmarks(lines, bookmarks), pages, body_size), body_size)
+    found = _passages(pages, bookmarks)
     draft = Pages(found).draft(None if title == PurePath(name).stem else title)
     if not draft.title and opens_with_title(found):
         draft.title = draft.headings[0]
@@ -62,6 +58,17 @@ def _pages(document: pypdfium2.PdfDocument, name: str) -> list[Page]:
         if n_chars > MAX_BYTES:
             raise too_much_text(name)
     return pages
+
+
+def _passages(pages: list[Page], bookmarks: list[Bookmark]) -> list[Passage]:
+    for page in pages:
+        drop_line_numbers(page)
+    body_size = _body_size(pages)
+    drop_furniture(pages, body_size)
+    lines = [line for page in pages for line in in_order(page.lines, page.rules)]
+    found = passages(mark_bookmarks(lines, bookmarks), pages, body_size)
+    asides = [line for page in pages for line in page.lines if line.aside]
+    return with_asides(mark_headings(past_footnotes(found, body_size), body_size), asides)
 
 
 def _title_and_bookmarks(document: pypdfium2.PdfDocument) -> tuple[str | None, list[Bookmark]]:

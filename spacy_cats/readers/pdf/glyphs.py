@@ -15,6 +15,7 @@ from pypdfium2 import PdfTextPage
 CJK = "[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]"
 _CJK = re.compile(CJK)
 _BREAKING_HYPHEN = 2  # PDFium's code for a hyphen that ends a line
+_SOFT_HYPHEN = 0xAD
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|(?:cm|sf|ec)(?:ss)?(?:bx|b\d|sx)")
 _FIXED = re.compile(r"(?i)mono(?!type)|monl|courier|consol|menlo|typewriter|(?:cm|sf|ec|x).{0,2}tt")
 _FIXED_FLAG = 1
@@ -85,6 +86,8 @@ def glyphs(page: PdfTextPage) -> Iterator[Glyph]:
         pdfium.FPDFText_GetCharOrigin(raw, i, x, y)
         pdfium.FPDFText_GetLooseCharBox(raw, i, rect)
         box = rect.left, rect.bottom, rect.right, rect.top
+        if code == _SOFT_HYPHEN and box[2] - box[0] < 0.1:  # one that breaks no line
+            continue
         command = bytes(pdfium.FPDFText_GetTextObject(raw, i))
         if command != drawn_by:
             drawn_by, style = command, _style(raw, i, box[3] - box[1])

@@ -49,9 +49,7 @@ def mark_bookmarks(lines: list[Line], bookmarks: list[Bookmark]) -> list[Line]:
 
 def _names(wanted: str, lines: list[Line]) -> bool:
     """The page may put a number before the bookmark's title, or a word such as "Chapter"."""
-    if any(line.level or line.aside or line.grid is not None for line in lines) or not _letters(
-        lines[-1].text
-    ):
+    if any(line.level or line.grid is not None for line in lines) or not _letters(lines[-1].text):
         return False
     text = " ".join(line.text for line in lines)
     numbered = re.match(r"(?:[^\W\d]+ )?(?:[\dA-Z]{1,4}\.)*(?:\d+|[A-Z]|[IVX]+)[.:]? ", text)
@@ -94,11 +92,7 @@ def _style(passage: Passage) -> Style:
 
 def _stands_out(passage: Passage, body_size: float, by_weight: bool) -> bool:
     lines, text = passage.lines, " ".join(line.text for line in passage.lines)
-    if (
-        passage.kind in ("code", "table", "aside")
-        or len(lines) > _MAX_LINES
-        or len(text) > _MAX_CHARS
-    ):
+    if passage.kind in ("code", "table") or len(lines) > _MAX_LINES or len(text) > _MAX_CHARS:
         return False
     if not re.search(r"[^\W\d_]{2}", text) or LEADER.search(text) or _CAPTION.match(text):
         return False

@@ -9,7 +9,7 @@ from .lines import Line, joined, rows
 from .page import Page
 
 _NUMBER = re.compile(
-    r"(?<![\w.,:/$€£])(?:\d{1,6}|[ivx]{1,6})(?!\w|[.,:]\d)|(?<=[第/])\d{1,4}(?![\d.,])"
+    r"(?<![\w.,:/$€£])(?:\d{1,6}|[ivx]{1,6})(?![\w%]|[.,:]\d| ?[€£])|(?<=[第/])\d{1,4}(?![\d.,])"
 )
 _PAGE = (
     "p|pg|page|p[aá]g|p[aá]gina|s|seite|side|sida|sivu|str|str[ao]na|oldal|sayfa|slide|"
@@ -28,19 +28,14 @@ _MARGIN = 0.2  # of the page's height
 Sign = tuple[str, int | None]  # a line without its page number, and that number's lead on the page
 
 
-def in_margin(line: Line, page: Page) -> bool:
-    return line.aside or min(line.y - page.top, page.bottom - line.y) < _MARGIN * (
-        page.bottom - page.top
-    )
-
-
 def drop_furniture(pages: list[Page], body_size: float) -> None:
     """Drops page numbers, and all but the first of lines that differ by no more than one."""
     outer = [(line, page) for page in pages for line in _outer_lines(page)]
     found: dict[Sign, list[Line]] = defaultdict(list)
     for line, page in outer:
-        for sign in _signs(line, body_size):
-            if in_margin(line, page) or _BARE.fullmatch(sign[0]):
+        inset = min(line.y - page.top, page.bottom - line.y) / max(page.bottom - page.top, 1)
+        for sign in _signs(line):
+            if line.aside or inset < _MARGIN or _BARE.fullmatch(sign[0]):
                 found[sign].append(line)
     leads = Counter(
         lead for lead, _ in {(b, a.page) for (_, b), lines in found.items() for a in lines}
@@ -73,9 +68,8 @@ def drop_line_numbers(page: Page) -> None:
     edge = min((row[0].cells[0].right for row in counted), default=0)
     counted = [row for row in counted if row[0].left < edge]
     numbers = [int(row[0].cells[0].text) for row in counted]
-    if len(numbers) < max(_MIN_COUNTED, 0.5 * len(level)) or any(
-        b != a + 1 for a, b in pairwise(numbers)
-    ):
+    in_turn = all(b == a + 1 for a, b in pairwise(numbers))
+    if len(numbers) < max(_MIN_COUNTED, 0.5 * len(level)) or not in_turn:
         return
     texts = [" ".join(line.text for line in row).partition(" ")[2] for row in counted]
     runs_on = sum(len(a) > 40 and a[-1] != "." and b[:1].islower() for a, b in pairwise(texts))
@@ -104,30 +98,32 @@ def _outer_lines(page: Page) -> Iterator[Line]:
     level = rows(line for line in page.lines if not line.aside)
     gaps = [(b[0].y - a[0].y) / min(a[0].size, b[0].size) for a, b in pairwise(level)]
     usual = sorted(gaps)[len(gaps) // 4] if len(gaps) > 4 else 0
-    for step in (1, -1):
-        apart = [
-            i for i, gap in enumerate(gaps[::step][:_MAX_ROWS], 1) if gap > max(1.6, 1.25 * usual)
-        ]
-        outer = level[::step][: max(apart, default=1)]
-        if apart or (
-            outer and len(joined(outer[0]).cells) == 1 and not outer[0][0].text.endswith(".")
-        ):
-            found |= dict.fromkeys(line for row in outer for line in row)
+    for step in (1, -1) if level else ():
+        inward = [joined(row) for row in level[::step][: _MAX_ROWS + 1]]
+        wide = [gap > max(1.6, 1.25 * usual) for gap in gaps[::step][:_MAX_ROWS]]
+        label = len(inward[0].cells) == 1 and not inward[0].text.endswith(".")  # needs no gap
+        count = max((i for i, apart in enumerate(wide, 1) if apart), default=int(label))
+        if 0 < count < len(inward) and _are_rows(*inward[count - 1 : count + 1]):
+            count -= 1
+        found |= dict.fromkeys(line for row in level[::step][:count] for line in row)
     return iter(found)
 
 
-def _signs(line: Line, body_size: float) -> Iterator[Sign]:
+def _are_rows(a: Line, b: Line) -> bool:
+    """A table's header also repeats at the top of pages."""
+    return 1 < len(a.cells) == len(b.cells) and abs(a.y - b.y) < 3.5 * a.size
+
+
+def _signs(line: Line) -> Iterator[Sign]:
     text = "  ".join(cell.text for cell in line.cells)
     yield text, None
     for found in _NUMBER.finditer(text if len(text) < 300 else ""):
         number = int(found[0]) if found[0].isdecimal() else _ROMANS.get(found[0])
         rest = f"{text[: found.start()]}\0{text[found.end() :]}"
         if number is not None and not _LABELLED.search(rest):
-            # Facing pages have it at opposite ends.
-            yield (
-                rest if _BARE.fullmatch(rest) else " ".join(rest.replace("\0", " ").split()),
-                number - line.page,
-            )
+            if not _BARE.fullmatch(rest):  # facing pages have it at opposite ends
+                rest = " ".join(rest.replace("\0", " ").split())
+            yield rest, number - line.page
 
 
 def _words(text: str) -> str:

@@ -19,6 +19,7 @@ Block = list[Line]  # lines that are drawn one under the other
 
 
 def in_order(lines: list[Line], rules: Rules) -> list[Line]:
+    """Without those that stand aside."""
     flow = [line for line in lines if not line.aside]
     grids = []
     for number, (left, top, right, bottom) in enumerate(rules.grids()):
@@ -30,8 +31,7 @@ def in_order(lines: list[Line], rules: Rules) -> list[Line]:
             flow = [line for line in flow if line not in taken]
     blocks = _blocks(_stitched(flow, rules)) + grids
     blocks.sort(key=lambda block: max(word.order for word in block[0].words))
-    ordered = [line for block in _sorted(blocks) for line in block]
-    return ordered + [line for line in lines if line.aside]
+    return [line for block in _sorted(blocks) for line in block]
 
 
 def _walled(line: Line, rules: Rules, grid: int | None = None) -> Line:

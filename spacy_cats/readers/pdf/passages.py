@@ -16,7 +16,7 @@ from .tables import Table, is_break, table_of
 _BULLET = re.compile(r"[^\w(\[*–-]")
 _UNKNOWN_BULLET = re.compile("[\ufffd\ue000-\uf8ff]")
 _CLAUSE = re.compile(r"\.?\d{1,2}(?:\.\d{1,2})*\.?|[A-Z]\.|[o§]")
-_STOP = re.compile(r"[.!?:。！？][\"'”’)\]]? ?\d{0,2}$")
+STOP = re.compile(r"[.!?:。！？][\"'”’)\]]? ?(?:\d{0,2}|\[[\d,]+\])$")
 _NEIGHBOURS = 6
 
 
@@ -38,7 +38,6 @@ def marker(line: Line) -> str:
 
 
 def passages(lines: list[Line], pages: list[Page], body_size: float) -> list[Passage]:
-    asides, lines = [a for a in lines if a.aside], [a for a in lines if not a.aside]
     pitch = _pitch(lines, body_size)
     has_prose = sum(len(a.text) for a in lines if a.fixed) < 0.8 * sum(len(a.text) for a in lines)
     found: list[Passage] = []
@@ -46,7 +45,8 @@ def passages(lines: list[Line], pages: list[Page], body_size: float) -> list[Pas
     while i < len(lines):
         line, last = lines[i], found[-1] if found else None
         code = has_prose and line.fixed and line.size < 1.15 * body_size and not line.level
-        tabular = line.grid is not None or not (code or marker(line) or line.level)
+        listed = len(line.cells) < 3 and marker(line)
+        tabular = line.grid is not None or not (code or listed or line.level)
         if tabular and i >= no_table and (end := table_end(lines, i)) > i:
             ends_page = end < len(lines) and lines[end].page > line.page
             if _add_table(found, lines[i:end], pages[line.page - 1].rules, ends_page):
@@ -59,7 +59,7 @@ def passages(lines: list[Line], pages: list[Page], body_size: float) -> list[Pas
         else:
             found.append(Passage("code" if code else "item" if marker(line) else "text", [line]))
         i += 1
-    return _with_asides(_past_footnotes(found, body_size), asides)
+    return found
 
 
 def _add_table(found: list[Passage], lines: list[Line], rules: Rules, ends_page: bool) -> bool:
@@ -84,24 +84,13 @@ def _add_table(found: list[Passage], lines: list[Line], rules: Rules, ends_page:
     return False
 
 
-def _with_asides(found: list[Passage], asides: list[Line]) -> list[Passage]:
-    """Stamps and the like go where their page ends, but never into a paragraph."""
-    merged: list[Passage] = []
-    waiting = asides[::-1]
-    for passage in [*found, None]:
-        while waiting and (not passage or waiting[-1].page < passage.lines[0].page):
-            merged.append(Passage("aside", [waiting.pop()]))
-        merged += [passage] if passage else []
-    return merged
-
-
 def _pitch(lines: list[Line], body_size: float) -> float:
     """The usual distance between a paragraph's lines, in font sizes."""
     steps = Counter(
         round((b.y - a.y) / body_size, 1)
         for a, b in pairwise(lines)
         if a.size == b.size == body_size and 0.9 < (b.y - a.y) / body_size < 2.6
-        if not _STOP.search(a.text) and a.right - a.left > 13 * a.size and len(a.cells) == 1
+        if not STOP.search(a.text) and a.right - a.left > 13 * a.size and len(a.cells) == 1
     )
     return max(steps.most_common(1)[0][0], 1.25) if steps else 1.3
 
@@ -114,7 +103,7 @@ def _continues(passage: Passage, line: Line, around: list[Line], pitch: float) -
         return False
     full, stopped, lower = (
         _is_full(last, line, around),
-        _STOP.search(last.text),
+        STOP.search(last.text),
         line.text[0].islower(),
     )
     runs_on = full and not stopped
@@ -149,21 +138,3 @@ def _is_full(line: Line, following: Line, around: list[Line]) -> bool:
     needed = following.words[0].right - following.words[0].left
     wide = right - line.left > 10 * line.size  # or else a list of short lines
     return wide and line.right + needed > right - 0.15 * (right - line.left)
-
-
-def _past_footnotes(found: list[Passage], body_size: float) -> list[Passage]:
-    """Footnotes go before the paragraph that they would break in two."""
-    kept: list[Passage] = []
-    for passage in found:
-        line, at = passage.lines[0], len(kept) - 1
-        if passage.kind == "text" and line.size == body_size and line.text[0].islower():
-            while at >= 0 and kept[at].lines[0].size < body_size - 0.5 and kept[at].kind != "code":
-                at -= 1
-            if 0 <= at < len(kept) - 1 and kept[at].kind in ("text", "item"):
-                broken = kept[at].lines
-                on_one_page = broken[0].page == kept[-1].lines[-1].page < line.page
-                if on_one_page and not _STOP.search(broken[-1].text):
-                    broken += passage.lines
-                    passage = kept.pop(at)
-        kept.append(passage)
-    return kept

@@ -112,7 +112,9 @@ def n_header_rows(rows: list[Row]) -> int:
     count = 1
     while count < min(_MAX_HEADER_ROWS, len(rows) - 1) and not numeric[count]:
         spans = any(b and not a for a, b in zip(rows[count - 1], rows[count], strict=True))
-        if not (spans and len(cells[count]) > 1 and (any(numeric[count:]) or bold[count])):
+        dated = bold[0] and any(_YEAR.fullmatch(cell.text) for cell in cells[count])
+        named = bold[count] or (any(numeric[count:]) and not dated)
+        if not (spans and named and len(cells[count]) > 1):
             break
         count += 1
     return count if bold[0] or len(rows[0]) > 2 or all(numeric[1:]) else 0

@@ -25,15 +25,15 @@ def unread_pages(pages: list[Page], name: str) -> Iterator[str]:
         stamps = " but for stamps" * any(page.lines for page in pages)
         raise CatsError(f"{name} has no text{stamps}: its pages are scanned or empty. {_OCR}")
     if scanned:
-        listed = _listed([page.number for page in scanned])
-        yield f"has pictures and little or no text on page {listed}. {_OCR}"
+        listed = _pages([page.number for page in scanned])
+        yield f"has pictures and little or no text on {listed}. {_OCR}"
     texts = {page.number: "".join(_UNMARKED.sub("", a.text) for a in page.lines) for page in pages}
     unknown = {number: len(_UNKNOWN.findall(text)) for number, text in texts.items()}
     fonts = "has fonts that do not say which letters they draw"
     if sum(unknown.values()) > sum(map(len, texts.values())) / 5:
         raise CatsError(f"{name} {fonts}. {_OCR}")
     if numbers := [number for number, count in unknown.items() if count]:
-        lost = f"{sum(unknown.values())} on page {_listed(numbers)} cannot be read"
+        lost = f"{sum(unknown.values())} of its characters, on {_pages(numbers)}, cannot be read"
         yield f"{fonts}: {lost}. If they matter, run OCR on it with ocrmypdf --force-ocr."
 
 
@@ -55,6 +55,10 @@ def _is_scanned(page: Page) -> bool:
     if page.covered > 0.8:
         return n_chars <= _STAMP_CHARS
     return not n_chars and page.covered > (0.25 if page.lines else 0)
+
+
+def _pages(numbers: list[int]) -> str:
+    return f"page{'s' * (len(numbers) > 1)} {_listed(numbers)}"
 
 
 def _listed(things: list[int] | list[str]) -> str:

@@ -14,6 +14,7 @@ from .rows import Row, n_header_rows
 
 # Line ends that stand for no space: in Chinese and Japanese, and inside a path or an address.
 _UNSPACED = re.compile(rf"{CJK}\n{CJK}|\S[/_]\n[\w-]+[/._=]\w|://\S*\.\n[a-z]")
+_ADDRESS = re.compile(r"(?:://|www\.|\w@)\S*$")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)*")
 _KEEPS_HYPHEN = {"cross", "half", "non", "self", "third", "well"}
 
@@ -92,12 +93,18 @@ class Pages:
         """Tells "docu-ment" from "well-known", by how the rest of the file spells them."""
         head = _HYPHENATED.findall(text[-60:])[-1]
         tail = re.match(r"[^\W\d]*", following)[0]  # type: ignore[index]
-        if not tail or not head[-1].isalpha():
+        if not tail or not head[-1].isalpha() or _ADDRESS.search(text[-200:]):
             return False
         whole, hyphenated = (self._words[f"{head}{gap}{tail}".lower()] for gap in ("", "-"))
         if whole or hyphenated:
             return whole >= hyphenated
-        if tail[0].isupper() != head.isupper() or "-" in head or head.lower() in _KEEPS_HYPHEN:
+        capitals = head.isupper() and not text.isupper()  # as in "the EU-US deal"
+        if (
+            capitals
+            or tail[0].isupper() != head.isupper()
+            or "-" in head
+            or head.lower() in _KEEPS_HYPHEN
+        ):
             return False
         return not (
             len(tail) > 3

@@ -102,3 +102,8 @@ def test_columns_of_prose_are_no_table(text, at):
         "the harbour and from there over the sea.",
     ]
     assert text(at(100, *left) + at(100, *right, x=320)) == " ".join(left + right)
+
+
+def test_a_header_at_the_top_of_each_page_is_no_running_head(text, cells):
+    pages = [by_row(cells([HEAD], top=40) + cells(ROWS[i : i + 3], top=66)) for i in (0, 3, 6)]
+    assert text(*pages) == written(HEAD, *ROWS)

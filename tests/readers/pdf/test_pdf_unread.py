@@ -16,7 +16,7 @@ def test_a_scan_asks_for_ocr_whatever_is_stamped_on_it(text, at, y):
     pages = [SCAN + (at(y, f"EXHIBIT-0004{n}") if y else "") for n in range(2)]
     with pytest.raises(CatsError, match="a.pdf has no text.*OCR"):
         text(*pages)
-    with pytest.warns(UserWarning, match="a.pdf has pictures.* on page 2, 3.*OCR"):
+    with pytest.warns(UserWarning, match="a.pdf has pictures.* on pages 2, 3.*OCR"):
         assert text(at(200, PROSE), *pages).startswith(PROSE)
 
 
@@ -24,7 +24,7 @@ def test_letters_that_a_font_does_not_name(text, at):
     unknown = at(300, "\x14\x18\x13", font="X")
     with pytest.raises(CatsError, match="a.pdf has fonts that do not say"):
         text(unknown)
-    with pytest.warns(UserWarning, match="3 on page 1 cannot be read"):
+    with pytest.warns(UserWarning, match="3 of its characters, on page 1, be read"):
         assert text(at(200, PROSE) + unknown) == f"{PROSE}\n\n\ufffd\ufffd\ufffd"
 
 

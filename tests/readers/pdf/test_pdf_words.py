@@ -79,6 +79,11 @@ def test_hyphens(text, at, hyphen):
     assert text(page) == f"{LONG} in terraces. {LONG} in 1990-2000."
 
 
+@pytest.mark.parametrize("parts", [("at www.tea.org/green-", "leaf"), ("for the EU-", "US")])
+def test_hyphens_in_addresses_and_between_capitals_stay(text, at, parts):
+    assert text(at(100, f"{LONG} {parts[0]}", f"{parts[1]} market.")).count("".join(parts)) == 1
+
+
 def test_signs_of_the_symbol_font(text, at):
     page = (
         at(100, "5 ", font="U") + at(100, "\uf06d", x=82, font="S") + at(100, "g", x=87, font="U")
