@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from spacy.tokens import Doc, Span
@@ -116,6 +116,7 @@ class Titles:
         return Keywords(self.words, self.text)
 
 
+@lru_cache(maxsize=4096)
 def _gist(title: str) -> Gist:
     return frozenset(stem(word) for word in re.findall(r"\w+", title.lower()) if word not in LINKS)
 

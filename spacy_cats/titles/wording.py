@@ -1,6 +1,7 @@
 """From the title model's proposals to titles: one phrase, two joined by "and", or a stock title."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -22,6 +23,8 @@ class Phrases:
         self._model, self._words = model, words
         self._text = model.read(words, text, sentences)
         self._proposals: dict[tuple[int, int], Proposal] = {}
+        self._known: dict[tuple[int, int], list[str]] = {}
+        self._exhausted: set[tuple[int, int]] = set()
 
     def prepare(self, ranges: Sequence[tuple[int, int]]) -> None:
         """Ranks the phrases of all these ranges of words at once, which is far faster."""
@@ -34,7 +37,16 @@ class Phrases:
         return max((score for score, _, _ in self._proposals[start, end].phrases), default=0)
 
     def titles(self, start: int, end: int) -> Iterator[str]:
-        """For a prepared range, the best first."""
+        """For a prepared range, the best first. Those that were asked for before cost nothing."""
+        known = self._known.setdefault((start, end), [])
+        yield from known
+        if (start, end) not in self._exhausted:
+            for title in islice(self._titles(start, end), len(known), None):
+                known.append(title)
+                yield title
+            self._exhausted.add((start, end))
+
+    def _titles(self, start: int, end: int) -> Iterator[str]:
         proposed, stock, stock_score = self._proposals[start, end]
         passage = Passage(self._text, start, end)
         whole = [(score, (a, b)) for score, a, b in proposed if not self._is_cut((a, b))]
