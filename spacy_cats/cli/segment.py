@@ -16,7 +16,8 @@ from .options import Encoding, report
 from .pipelines import MODEL_HELP
 from .segment_checks import check_settings
 from .segment_formats import CHAPTERS, FORMATS
-from .segment_inputs import STDIN, Job, check_output, jobs
+from .segment_inputs import STDIN, check_output, jobs
+from .segment_job import Job
 from .segment_outputs import Write, destination, parse_output
 from .segment_pool import results
 from .segment_settings import Settings

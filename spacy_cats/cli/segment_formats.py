@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, DocBin
 
 from .. import groups
-from ..batches.records import LANG, json_line, results_of
+from ..batches.results import LANG, json_line, results_of
 from ..chunks.chunks import Chunk, chunk
 from ..exports.edus import as_lines
 from ..exports.rs3 import as_rs3
@@ -23,7 +23,7 @@ from ..text import layout
 from ..titles.titles import Titler
 from ..viewer.page import render
 from .options import printable
-from .segment_inputs import Job
+from .segment_job import Job
 from .segment_settings import Settings
 from .segment_text import as_text, for_terminal
 

@@ -5,10 +5,9 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from smart_open.compression import compression_wrapper
 
@@ -20,6 +19,7 @@ from ..files.writing import is_stream
 from ..readers.downloads import is_download, text_of
 from ..readers.source import MAX_FILE_BYTES
 from .options import report
+from .segment_job import Job
 
 STDIN = "-"
 # What lies about in a folder of documents: pictures, sound, film, a web page's parts, programs,
@@ -29,45 +29,6 @@ _NO_DOCUMENT = re.compile(
     r"mov|avi|mkv|webm|css|js|woff2?|[ot]tf|eot|exe|dll|so|pyc|lnk)|~\$.*|thumbs\.db|desktop\.ini"
 )
 _MAX_NAMED = 10
-
-
-@dataclass
-class Job:
-    name: str  # for messages: a file's path, with the line for a record
-    # A file, its bytes, a record's text, or a download from the viewer.
-    content: Path | bytes | str | dict[str, Any] | None = None
-    fields: dict[str, Any] = field(default_factory=dict)
-    error: str | None = None
-    size: int = 0
-
-    @property
-    def is_record(self) -> bool:
-        return isinstance(self.content, str | dict)
-
-    @property
-    def id(self) -> str:
-        """A record's own, if it has one."""
-        found = self.fields.get("id")
-        return str(found) if type(found) in (str, int) else ""
-
-    @property
-    def title(self) -> str:
-        """What its result stands under."""
-        return f"{self.name}, id {self.id}" if self.id else self.name
-
-    @property
-    def label(self) -> str:
-        """What its page is called, if the text states no title."""
-        found = self.fields.get("title")
-        return found if found and isinstance(found, str) else self.id or Path(self.name).name
-
-    @property
-    def stem(self) -> str:
-        """What a file for its result is called."""
-        if not self.is_record:
-            return Path(self.name).stem
-        file, _, line = self.name.rpartition(", line ")
-        return self.id or f"{Path(file).stem}-{line}"
 
 
 def check_output(inputs: list[Path], output: Path | None) -> None:

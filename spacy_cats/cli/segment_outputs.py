@@ -19,7 +19,7 @@ from ..files.reading import format_suffix
 from ..files.writing import check_writable, is_stream, whole_or_nothing
 from .options import file_name
 from .segment_formats import BY_SUFFIX, FORMATS, Format
-from .segment_inputs import Job
+from .segment_job import Job
 
 Write = Callable[[Job, Any], None]
 

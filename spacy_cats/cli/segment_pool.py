@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from ..errors import CatsError
-from .segment_inputs import Job
+from .segment_job import Job
 from .segment_settings import Settings
 from .segment_worker import Result, Worker
 

@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from .. import groups
-from ..batches.records import segment_titles
+from ..batches.results import segment_titles
 from ..chunks.chunks import Chunk
 from ..chunks.labels import SEPARATOR
 from ..exports.trees import as_indented

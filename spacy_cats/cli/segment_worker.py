@@ -22,7 +22,7 @@ from ..text.corrections import corrections
 from ..text.english import NOT_ENGLISH, foreign_docs
 from ..text.times import cue_times
 from .segment_formats import CHAPTERS, FORMATS, Done, measure
-from .segment_inputs import Job
+from .segment_job import Job
 from .segment_pipelines import pipelines_for
 from .segment_settings import Settings
 

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from spacy_cats.batches import records
-from spacy_cats.batches.records import json_line, read_records
+from spacy_cats.batches.records import read_records
+from spacy_cats.batches.results import json_line
 
 
 def line(text):
