@@ -49,7 +49,10 @@ def read_download(record: Mapping[str, Any], nlp: Language, name: str = "The dow
     try:
         sections = record["sections"]
         whole = "source" in record and _agrees(record["source"]["text"], sections)
-        source, starts = _stated(record) if whole else _from_prose(record)
+        if whole:
+            source, starts = record["source"], [each["start_char"] for each in sections]
+        else:
+            source, starts = _from_prose(sections)
         words = Words(tokenize(source["text"], nlp))
         for key, group in source["layout"].items():
             _restore(words, key, group)
@@ -72,13 +75,8 @@ def _agrees(text: str, sections: list[dict[str, Any]]) -> bool:
     return True
 
 
-def _stated(record: Mapping[str, Any]) -> tuple[dict[str, Any], list[int]]:
-    return record["source"], [each["start_char"] for each in record["sections"]]
-
-
-def _from_prose(record: Mapping[str, Any]) -> tuple[dict[str, Any], list[int]]:
+def _from_prose(sections: list[dict[str, Any]]) -> tuple[dict[str, Any], list[int]]:
     """Each section of a transcript is one cue. The end of the last is estimated."""
-    sections = record["sections"]
     texts = [text + "\n\n" if (text := each["text"].strip()) else "" for each in sections]
     starts = list(accumulate(map(len, texts), initial=0))
     filled = [i for i, text in enumerate(texts) if text]
@@ -96,10 +94,8 @@ def _from_prose(record: Mapping[str, Any]) -> tuple[dict[str, Any], list[int]]:
 def _restore(words: Words, key: str, group: dict[str, Any]) -> None:
     spans = []
     for start, end, label in group["ranges"]:
-        first, last = (
-            words.end_chars.searchsorted(start, "right"),
-            words.start_chars.searchsorted(end) - 1,
-        )
+        first = words.end_chars.searchsorted(start, "right")
+        last = words.start_chars.searchsorted(end) - 1
         spans.append(Span(words.doc, words.tokens[first], words.tokens[last] + 1, label))
     words.doc.spans[key] = SpanGroup(words.doc, name=key, spans=spans, attrs=dict(group["attrs"]))
 
@@ -113,12 +109,13 @@ def _store_sections(
     for each, first in zip(sections, words.start_chars.searchsorted(starts).tolist(), strict=True):
         if first == len(words):
             break
-        level = int(each.get("level") or 1)
-        above = [*(other for other in above if other < level), level]
         token = int(words.tokens[first]) if first and found else 0
+        level = int(each.get("level") or 1)
+        if found and found[-1].token == token:  # of two titles in one place, the first is above
+            level = max(level, above[-1] + 1)
+        above = [*(other for other in above if other < level), level]
         title = " ".join((each.get("title") or "").split())
-        found.append(
-            Corrected(token, len(above), title, headings and bool(each.get("heading")), not bare)
-        )
+        is_heading = headings and bool(each.get("heading"))
+        found.append(Corrected(token, len(above), title, is_heading, not bare))
         bare = bool(each.get("bare")) if headings else not each["text"].strip()
     store_corrections(words.doc, found)

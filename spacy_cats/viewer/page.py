@@ -55,16 +55,16 @@ def render(doc: Doc, *, title: str | None = None, titler: Titler | None = None) 
     own = views.own(titler)
     positions = views.positions() if scored and len(groups.scored_sentences(doc)) > 1 else []
     # A title that a person gave hides no line, unless it was typed over that line.
-    typed = {each.token for each in corrections(doc)}
-    typed -= {each.token for each in corrections(doc) if each.heading}
+    corrected = corrections(doc)
+    typed = {c.token for c in corrected} - {c.token for c in corrected if c.heading}
     headings = [each for each in outliner.headings if each.span.start not in typed]
     starts = text.piece_starts(doc, headings, (token for token, _ in views.cuts))
     numbers = {token: i for i, token in enumerate(starts)}
     cuts = [(numbers[token], titles) for token, titles in views.cuts]
     data = {
-        "id": sha256(source["text"].encode(errors="replace")).hexdigest()[:16],
+        "id": _hash(source["text"]),
         "own": own,
-        "corrected": bool(corrections(doc)),
+        "corrected": _hash(repr(corrected)) if corrected else "",
         "positions": positions,
         "lists": views.lists,
         "cuts": cuts,
@@ -89,6 +89,10 @@ def render(doc: Doc, *, title: str | None = None, titler: Titler | None = None) 
             sections="\n".join(_sections([cuts[i] for i in views.lists[own["list"]]], sentences)),
         )
     )
+
+
+def _hash(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _read(*names: str) -> str:

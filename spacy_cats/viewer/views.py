@@ -133,7 +133,8 @@ class Views:
                 heading_shown = token in (every or ()) or (
                     heading_shown and token not in self._usual
                 )
-                token *= not self._doc[:token].text.isspace() if token < 2 else 1
+                if token == 1 and self._doc[0].is_space:
+                    token = 0
             elif section.start_char != last_start:
                 token = self._tokens[section.start_char]
             last_start = section.start_char

@@ -114,9 +114,10 @@ def test_segments_set_by_hand_are_the_chapters(topics):
     assert [c.start for c in chapters(doc)] == [s.start for s in outline(doc)] == [5, 75]
 
 
-def test_sure_cuts_at_the_start_leave_no_endless_chapter(scored, blank):
-    doc = scored(talk(blank, [330]), main=[9, 18, 27, 36])
-    assert max(c.end - c.start for c in chapters(doc)) < 20 * 60
+def test_a_long_stretch_with_no_sure_cut_is_divided(scored, blank):
+    found = chapters(scored(talk(blank, [720]), main=[9, 18, 27, 36]))
+    assert len([c for c in found if c.end > 600]) >= 4
+    assert max(c.end - c.start for c in found) <= 30 * 60
 
 
 def test_max_duration_outranks_n(topics):

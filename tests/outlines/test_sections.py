@@ -31,10 +31,10 @@ def markdown(blank):
 def talk(scored, blank):
     turns = [("Ann", "Soil"), ("Ann", "Clay"), ("*Bo*", "Seeds"), ("*Bo*", "Water")]
     records = [
-        {"text": f"{text} {LONG}.", "start": 5 + 1800 * i, "end": 60 + 1800 * i, "speaker": speaker}
-        for i, (speaker, text) in enumerate(turns)
+        {"text": f"{text} {LONG}.", "start": time, "end": time + 55, "speaker": speaker}
+        for time, (speaker, text) in zip([5, 45, 3605, 5405], turns, strict=True)
     ]
-    return scored(read(records, blank), main=[2, 3], minor=[1])
+    return scored(read(records, blank), main=[2, 3], minor=[1], min_duration=50)
 
 
 def test_main_sections_hold_their_subsections(scored):
@@ -82,12 +82,12 @@ def test_front_matter_is_no_section_and_stays_on_top(scored, markdown):
 def test_a_transcript_has_times_and_speakers(talk):
     sections = outline(talk, first_word)
     assert [(s.start, s.end) for s in sections] == [(5, 3605), (3605, 5405), (5405, 5460)]
-    assert to_outline(sections).startswith("- 0:05 Soil\n  - 0:05 Soil\n  - 30:05 Clay\n- 1:00:05")
+    assert to_outline(sections).startswith("- 0:05 Soil\n  - 0:05 Soil\n  - 0:45 Clay\n- 1:00:05")
     assert to_markdown(talk, sections).replace(f" {LONG}", "").split("\n\n")[:7] == [
         "# 0:05 Soil",
         "## 0:05 Soil",
         "**Ann:** Soil.",
-        "## 30:05 Clay",
+        "## 0:45 Clay",
         "**Ann:** Clay.",
         "# 1:00:05 Seeds",
         "**\\*Bo\\*:** Seeds.",

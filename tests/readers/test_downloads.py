@@ -75,3 +75,10 @@ def test_other_records_are_no_downloads():
         {"sections": ["a"]},
     ]
     assert is_download(RELEASED) and not any(map(is_download, others))
+
+
+def test_of_two_titles_in_one_place_the_first_is_above(topics):
+    record = copy.deepcopy(RELEASED)
+    record["sections"][1]["level"] = 1
+    garden = outline(topics(read_download(record, topics)))[0]
+    assert (garden.title, garden.children[0].title) == ("Garden", "Soil")

@@ -114,6 +114,7 @@ def test_the_keyboard_goes_on_from_the_place_in_view(show, report):
     page.keyboard.press("ArrowDown")
     assert page.get_attribute("#plot", "aria-valuenow") == "121"
     page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
     assert page.locator("#s121 :focus").count()
 
 

@@ -92,7 +92,7 @@ addEventListener("click", (event) => {
 addEventListener("keydown", ({ key, target }) => {
   if (key !== "Escape" || document.querySelector(":popover-open, dialog[open]")) return;
   const listing = byId("contents").ariaExpanded === "true";
-  if (byId("top").contains(target) && !listing) return focusHere();
+  if (target.closest(".bar") && !listing) return focusHere();
   byId(listing ? "contents" : "correct").focus({ preventScroll: true });
   closeOutline();
 });

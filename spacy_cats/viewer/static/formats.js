@@ -1,9 +1,8 @@
 // A transcript's chapters, written as outlines/chapter_formats.py writes them.
 function chapters() {
   let top = Infinity; // a section that stands under no other is a chapter, whatever its level
-  const isTop = ([level]) => level === (top = Math.min(top, level));
-  const found = sections().flatMap(({ start, titles }) =>
-    titles.filter(isTop).slice(-1).map(([, title]) => [start, named(title, start)]),
+  const found = sections().flatMap(({ start, titles: [[level, title]] }) =>
+    level === (top = Math.min(top, level)) ? [[start, named(title, start)]] : [],
   );
   return found.map(([start, title], i) => {
     const end = found[i + 1]?.[0] ?? sentences.length;

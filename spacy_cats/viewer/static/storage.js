@@ -1,5 +1,6 @@
 // Keeps the corrections in the browser, under a hash of the text, or warns that it cannot.
-const storageKey = `spacy-cats:${data.id}`;
+// A page that was made from a download keeps its own, so that no older work hides that download.
+const storageKey = `spacy-cats:${data.id}${data.corrected}`;
 const KEPT_STEPS = 20; // of Undo, so that a reload after Reset loses nothing
 let forgotten = 0; // the steps of `past` that came before Forget
 let stored = null;
