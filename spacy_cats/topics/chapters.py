@@ -10,7 +10,7 @@ from ..text.sentences import SPACE, gaps_before
 from ..text.times import cue_times, nearest_cues
 from ..text.words import Words
 from .cuts import CutSettings, log_odds
-from .search import Limit, Search
+from .search import Leeway, Limit, Search
 
 FEWEST, SHORTEST = 3, 10  # chapters and seconds: YouTube ignores a list with less of either
 _UNBROKEN = 500  # words to a paragraph, above which a text has no layout to go by
@@ -53,30 +53,45 @@ class ChapterFinder:
 
     def starts(self, settings: CutSettings) -> list[int]:
         """The tokens that start the main sections."""
-        n, least = settings.n_segments, settings.min_duration
-        n = n or (1 if settings.threshold == 1 else None)
-        fewest = None if n else 1 if self._times is None else FEWEST
-        n = n or max(self._expected(settings.threshold), fewest or 1)
+        n, leeway = (
+            (settings.n_segments, (0, 0))
+            if settings.n_segments
+            else self._count(settings.threshold)
+        )
         limits = (settings.min_sentences, settings.max_sentences, settings.max_duration)
-        if least is not None:
-            return self._search(n, fewest, *limits, least)
-        found = self._search(n, fewest, *limits, min(SHORTEST, settings.max_duration or SHORTEST))
-        return found if fewest or len(found) >= n else self._search(n, fewest, *limits, 0)
+        if settings.min_duration is not None:
+            return self._search(n, leeway, *limits, settings.min_duration)
+        found = self._search(n, leeway, *limits, min(SHORTEST, settings.max_duration or SHORTEST))
+        return (
+            self._search(n, leeway, *limits, 0)
+            if len(found) < (settings.n_segments or 0)
+            else found
+        )
 
-    def _expected(self, threshold: float) -> int:
-        """By the scores that pass the threshold, or nearly, but a long talk has several anyway."""
+    def _count(self, threshold: float) -> tuple[int, Leeway]:
+        """By the scores that pass the threshold, or nearly, but a long talk has several anyway.
+
+        Only scores that do pass can make more than one chapter a minute.
+        """
+        if threshold == 1:
+            return 1, (0, 0)
         margins = log_odds(self._chances[1:]) - log_odds(threshold)
         passing = 1 + (1 / (1 + np.exp(-1.5 * margins))).sum()
-        return round(max(3.7 * passing**0.5, 0.2 * self._words[-1] ** 0.42))
+        n = round(max(3.7 * passing**0.5, 0.2 * self._words[-1] ** 0.42))
+        if self._times is None:
+            return n, (n, n)
+        most = int(max(np.ptp(self._times) / 60, (margins > 0).sum() + 1, FEWEST))
+        n = min(n, most)
+        return n, (n - FEWEST, most - n)
 
-    def _search(self, n: int, fewest: int | None, *sizes: float | None) -> list[int]:
+    def _search(self, n: int, leeway: Leeway, *sizes: float | None) -> list[int]:
         fewest_sentences, most_sentences, longest, shortest = sizes
         limits = [Limit(self._sentences, fewest_sentences or 0, most_sentences or np.inf)]
         if self._times is not None:
             least = max((shortest or 0) - _TINY, _TINY)
             limits.append(Limit(self._times, least, (longest or np.inf) + _TINY))
         search = Search(self._chances, self._words, self._terms, limits)
-        return self._tokens[search.starts(n, fewest=fewest)].tolist()
+        return self._tokens[search.starts(n, leeway=leeway)].tolist()
 
 
 def _stems(words: Words) -> np.ndarray:

@@ -21,6 +21,8 @@ _LONG, _SHORT, _OVERLONG = 0.025, 0.03, 0.06
 _USUAL = 1500  # words: ten minutes of speech
 _DECISIVE = 1e6
 
+Leeway = tuple[int, int]
+
 
 class Limit(NamedTuple):
     marks: np.ndarray  # the time, say, at the start of each piece and then at the end
@@ -34,22 +36,22 @@ class Search(NamedTuple):
     terms: np.ndarray  # a number for each word's stem, or -1 if it has no content
     limits: Sequence[Limit]
 
-    def starts(self, n: int, *, fewest: int | None = None) -> list[int]:
-        """The pieces that start `n` sections or, with `fewest`, about so many.
+    def starts(self, n: int, *, leeway: Leeway = (0, 0)) -> list[int]:
+        """The pieces that start `n` sections, or as many fewer or more as `leeway` allows.
 
         A limit's `least` outranks its `most`, and both outrank the number.
         """
-        return self._between(0, len(self.chances), n, fewest)
+        return self._between(0, len(self.chances), n, leeway)
 
-    def _between(self, first: int, end: int, n: int, fewest: int | None) -> list[int]:
+    def _between(self, first: int, end: int, n: int, leeway: Leeway) -> list[int]:
         tight, loose = self._packed(first, end, True), self._packed(first, end, False)
         room = max(len(tight) - 1, 1)
         n = min(max(n, len(loose) - 1), room)
         if n > _MOST_AT_ONCE:
             third = room // 3
             half = third + int(self.chances[tight[third:-third]].argmax())
-            left = self._between(first, tight[half], round(n * half / room), fewest)
-            return left + self._between(tight[half], end, n - len(left), fewest)
+            left = self._between(first, tight[half], round(n * half / room), leeway)
+            return left + self._between(tight[half], end, n - len(left), leeway)
         if room == 1:
             return [first]
         stretches = np.array_split(np.arange(first + 1, end), min(end - first - 1, _PLACES))
@@ -62,8 +64,8 @@ class Search(NamedTuple):
             sizes = marks[places] - marks[places, None]
             gains -= np.where(sizes < least, np.inf, _DECISIVE * np.ceil((sizes - most).clip(0)))
         totals, paths = _best_paths(gains, min(room, n + n // 2 + 1))
-        counts = np.arange(1, len(totals) + 1)
-        off = np.abs(counts - n) if fewest is None else (fewest - counts).clip(0)
+        more = np.arange(1, len(totals) + 1) - n
+        off = np.abs(more - more.clip(-leeway[0], leeway[1]))
         return places[paths[np.lexsort([-totals, off, -np.rint(totals / _DECISIVE)])[0]]].tolist()
 
     def _packed(self, first: int, end: int, tightly: bool) -> list[int]:

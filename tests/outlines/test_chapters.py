@@ -145,3 +145,7 @@ def test_no_edu_crosses_a_chapter(blank):
     doc._.edus = groups.partition(doc, range(0, len(doc), 7), groups.EDU)
     starts = [span.start for span in cut_with(level=1)(doc)._.segments]
     assert len(starts) > 2 and not any(start % 7 for start in starts)
+
+
+def test_a_clip_of_two_minutes_gets_three(topics, root):
+    assert len(chapters(topics(read(root / "assets/talk.vtt", topics)))) == 3

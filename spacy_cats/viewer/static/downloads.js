@@ -36,7 +36,7 @@ function findByWords(entries) {
   const holders = parts.flatMap((part, i) => Array(part.length).fill(i));
   let [read, next] = [0, 0];
   const starts = [];
-  for (const { title, text } of entries) {
+  for (const { title, level, text } of entries) {
     const words = squeeze(text);
     const at = all.indexOf(words.slice(0, 200), read);
     if (at < 0) return null;
@@ -44,17 +44,16 @@ function findByWords(entries) {
     const isHeading = (each, i) => i >= next && each.dataset.title === title;
     const heading = sentences.findIndex(isHeading);
     const headed = heading >= 0 && heading <= first;
-    starts.push(headed ? heading : words ? first : null);
+    const above = entries[starts.length - 1];
+    const opensWithIt = above && !above.text && above.level < level;
+    starts.push(headed ? heading : opensWithIt ? starts.at(-1) : words ? first : null);
     read = at + (all.startsWith(words, at) ? words.length : 200);
     if (headed && !words) read = parts.slice(0, heading + 1).join("").length;
     next = words ? (holders[read - 1] ?? first) + 1 : headed ? heading + 1 : next;
   }
-  // A title with no text opens with the section before it, if that has none either, or the next.
-  const shared = (i) =>
-    i && !entries[i - 1].text && starts[i - 1] !== null
-      ? starts[i - 1]
-      : starts.slice(i).find((start) => start !== null);
-  return starts.map((start, i) => (i ? (start ?? shared(i) ?? sentences.length - 1) : 0));
+  // A title with neither text nor a heading opens with the section after it.
+  const known = (i) => starts.slice(i).find((start) => start !== null) ?? sentences.length - 1;
+  return starts.map((_, i) => i && known(i));
 }
 
 // The edits that make the page show a line of this file, or null if none is of this text.
