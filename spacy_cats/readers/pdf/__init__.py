@@ -1,5 +1,6 @@
 """PDF files that hold their text, and not only pictures of it."""
 
+import re
 import threading
 import warnings
 from collections import Counter
@@ -19,7 +20,7 @@ from .margins import drop_furniture, drop_line_numbers
 from .order import in_order
 from .page import Page, read_page
 from .passages import Passage, passages
-from .unread import unread_pages, unread_parts
+from .unread import OCR, unread_pages, unread_parts
 from .writing import Pages
 
 _PDFIUM = threading.Lock()  # it crashes if two threads are in it, even with different files
@@ -40,8 +41,10 @@ def read(source: Source) -> Draft:
         raise CatsError(f"{name} is damaged, or is not a PDF ({error}) Fetch it again.") from None
     for message in [*unread_pages(pages, name), *unread]:
         warnings.warn(f"{name} {message}", stacklevel=3)
-    found = _passages(pages, bookmarks)
-    draft = Pages(found).draft(None if title == PurePath(name).stem else title)
+    if not (found := _passages(pages, bookmarks)):
+        raise CatsError(f"{name} has no text but for page numbers. {OCR}")
+    copied = title and title == PurePath(name).stem and re.fullmatch(r"\S*[-_]\S*", title)
+    draft = Pages(found).draft(None if copied else title)
     if not draft.title and opens_with_title(found):
         draft.title = draft.headings[0]
     return draft

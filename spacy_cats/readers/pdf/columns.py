@@ -1,11 +1,12 @@
 """Sorts the cells of a table's lines into columns."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .lines import NUMBER, Line
+from .lines import NUMBER, YEAR, Line
 from .rules import Rules
 
 Column = tuple[float, float]  # its left and right edges
@@ -116,40 +117,36 @@ def _without_twins(
     columns: list[Column], cells: list[list[Line]], rules: Rules
 ) -> Iterator[Column]:
     """A name at the left of a column and numbers at its right may seem to be two columns."""
-    used: list[set[int]] = [set() for _ in columns]
-    bridged = set()
+    used: list[dict[int, Line]] = [{} for _ in columns]  # each one's cells, by their line
+    bridged: set[int] = set()
     for number, row in enumerate(cells):
         for cell in row:
             found = under(cell, columns)
             bridged.update(found[1:] if len(found) == 2 else ())
             if len(found) == 1:
-                used[found[0]].add(number)
+                used[found[0]][number] = cell
     heights = [row[0].y - 0.3 * row[0].size for row in cells[:: len(cells) // 8 + 1]]
-    gaps = [b[0] - a[1] for a, b in pairwise(columns)]
     walled = [any(rules.down(a[1] - 1, b[0] + 1, y) for y in heights) for a, b in pairwise(columns)]
+    ruled = sum(walled) > len(walled) / 2
+    gaps = [math.inf, *(b[0] - a[1] for a, b in pairwise(columns)), math.inf]  # before each
     column, filled = columns[0], used[0]
     for i, following in enumerate(columns[1:], start=1):
-        named = [
-            max(rows, default=0) < 2 and len(rows) < len(cells) / 2 for rows in (filled, used[i])
-        ]
-        nearest = (
-            gaps[i - 1] <= min(gaps[i : i + 1] if named[1] else gaps[max(i - 2, 0) : i])
-            if gaps[i : i + 1] or not named[1]
-            else True
-        )
-        headless = (
-            not any(rows & {0, 1} for rows in (filled, used[i]))
-            or 0 not in filled
-            or 0 not in used[i]
-        )
-        twins = (
-            sum(walled) > len(walled) / 2
-            or i in bridged
-            or (named[0] != named[1] and nearest and headless)
-        )
-        if twins and not walled[i - 1] and not filled & used[i]:
+        names = _is_name(filled, used[i]) and gaps[i] <= gaps[i - 1]
+        names = names or (_is_name(used[i], filled) and gaps[i] <= gaps[i + 1])
+        spanned = i in bridged and not (_has_numbers(filled) and _has_numbers(used[i]))
+        if (ruled or names or spanned) and not walled[i - 1] and not filled.keys() & used[i].keys():
             column, filled = (column[0], following[1]), filled | used[i]
         else:
             yield column
             column, filled = following, used[i]
     yield column
+
+
+def _is_name(cells: dict[int, Line], others: dict[int, Line]) -> bool:
+    """Whether a column has nothing but a name, and the other has cells and no name."""
+    only = max(cells, default=0) < 2 and not _has_numbers(cells)
+    return only and max(others, default=0) > 0 and 0 not in others
+
+
+def _has_numbers(cells: dict[int, Line]) -> bool:
+    return any(NUMBER.fullmatch(a.text) and not YEAR.fullmatch(a.text) for a in cells.values())

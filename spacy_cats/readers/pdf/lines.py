@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 LEADER = re.compile(r"(?: ?[.·]){5,} ?")  # the dots in a table of contents
 NUMBER = re.compile(r"[^\w\s]{0,3} ?\d[\d\s.,:/'’-]*[^\w\s]{0,2}")  # also a sum or a date
+YEAR = re.compile(r"(?:19|20)\d\d")  # it may name a column, as other numbers do not
 _BLANK = re.compile(r"_{3,}")  # to write on
 _LETTER = re.compile(r"\w")
 
@@ -81,7 +82,7 @@ class Line:
         return self.size
 
     def split(self, starts: Iterable[int]) -> list["Line"]:
-        bounds = [0, *starts, len(self.words)]
+        bounds = [0, *dict.fromkeys(starts), len(self.words)]
         if len(bounds) == 2:
             return [self]
         return [Line(self.page, self.words[start:end]) for start, end in pairwise(bounds)]

@@ -52,11 +52,13 @@ def drop_furniture(pages: list[Page], body_size: float) -> None:
             dropped.update(lines if sure else ())
         elif _repeats(lines, len(pages), numbered):
             dropped.update(lines[not (small and in_body[_words(text)] > 0) :])
-            firsts.add(lines[0])
+            everywhere = len(lines) > max(0.8 * len(pages), 2) and lines[0].size <= lines[1].size
+            if everywhere or lines[0].size < 1.3 * body_size:  # or else it is a title
+                firsts.add(lines[0])
     heights = Counter(round(line.y) for line in dropped | firsts if not line.aside)
     for line, _ in outer:  # a header that changes with its section stays, but out of the way
         usual = line.size <= body_size and heights[round(line.y)] > max(len(pages) / 2, 1)
-        line.aside |= usual or (line in firsts and line.size < 1.3 * body_size)
+        line.aside |= usual or line in firsts
     for page in pages:
         page.lines = [line for line in page.lines if line not in dropped]
 

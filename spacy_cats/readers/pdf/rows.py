@@ -1,15 +1,13 @@
 """Sorts a table's lines into rows, and finds those that name its columns."""
 
-import re
 from itertools import pairwise
 from typing import NamedTuple
 
 from .columns import Column
-from .lines import NUMBER, Line
+from .lines import NUMBER, YEAR, Line
 from .rules import Rules
 
 Row = list[list[Line]]  # each cell's lines
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _MAX_HEADER_ROWS = 3
 
 
@@ -104,7 +102,7 @@ def n_header_rows(rows: list[Row]) -> int:
     """The first row names the columns if it is bold, or has words over columns of numbers."""
     cells = [[cell[0] for cell in row if cell] for row in rows[: _MAX_HEADER_ROWS + 2]]
     numeric = [
-        any(NUMBER.fullmatch(a.text) and not _YEAR.fullmatch(a.text) for a in row) for row in cells
+        any(NUMBER.fullmatch(a.text) and not YEAR.fullmatch(a.text) for a in row) for row in cells
     ]
     bold = [all(cell.bold for cell in row) for row in cells]
     if len(rows) < 2 or cells[0][0].text.endswith(":") or (numeric[0] and not bold[0] > bold[-1]):
@@ -112,7 +110,7 @@ def n_header_rows(rows: list[Row]) -> int:
     count = 1
     while count < min(_MAX_HEADER_ROWS, len(rows) - 1) and not numeric[count]:
         spans = any(b and not a for a, b in zip(rows[count - 1], rows[count], strict=True))
-        dated = bold[0] and any(_YEAR.fullmatch(cell.text) for cell in cells[count])
+        dated = bold[0] and any(YEAR.fullmatch(cell.text) for cell in cells[count])
         named = bold[count] or (any(numeric[count:]) and not dated)
         if not (spans and named and len(cells[count]) > 1):
             break

@@ -10,7 +10,7 @@ from pypdfium2 import PdfDocument
 from ...errors import CatsError
 from .page import Page
 
-_OCR = "Run OCR on it first, with OCRmyPDF or spacy-layout."
+OCR = "Run OCR on it first, with OCRmyPDF or spacy-layout."
 _UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")
 _UNMARKED = re.compile(r"^\S ")  # a bullet says nothing
 _STAMP_CHARS = 80  # at most, in the middle of a scanned page
@@ -23,15 +23,15 @@ def unread_pages(pages: list[Page], name: str) -> Iterator[str]:
     scanned = [page for page in pages if _is_scanned(page)]
     if sum(bool(page.lines) for page in pages) == sum(bool(page.lines) for page in scanned):
         stamps = " but for stamps" * any(page.lines for page in pages)
-        raise CatsError(f"{name} has no text{stamps}: its pages are scanned or empty. {_OCR}")
+        raise CatsError(f"{name} has no text{stamps}: its pages are scanned or empty. {OCR}")
     if scanned:
         listed = _pages([page.number for page in scanned])
-        yield f"has pictures and little or no text on {listed}. {_OCR}"
+        yield f"has pictures and little or no text on {listed}. {OCR}"
     texts = {page.number: "".join(_UNMARKED.sub("", a.text) for a in page.lines) for page in pages}
     unknown = {number: len(_UNKNOWN.findall(text)) for number, text in texts.items()}
     fonts = "has fonts that do not say which letters they draw"
     if sum(unknown.values()) > sum(map(len, texts.values())) / 5:
-        raise CatsError(f"{name} {fonts}. {_OCR}")
+        raise CatsError(f"{name} {fonts}. {OCR}")
     if numbers := [number for number, count in unknown.items() if count]:
         lost = f"{sum(unknown.values())} of its characters, on {_pages(numbers)}, cannot be read"
         yield f"{fonts}: {lost}. If they matter, run OCR on it with ocrmypdf --force-ocr."

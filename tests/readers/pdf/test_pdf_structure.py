@@ -66,9 +66,9 @@ def test_a_clause_with_a_bookmark_is_no_heading(opened, headings, at, pdf):
     assert headings(opened("a.pdf", pdf(at(100, clause), bookmark=clause))) == []
 
 
-@pytest.mark.parametrize("title", ["10811.exe", "a"])
+@pytest.mark.parametrize("title", ["10811.exe", "tea_v2"])
 def test_a_files_name_is_no_title(opened, at, pdf, title):
-    assert layout.title(opened("a.pdf", pdf(at(100, "Tea."), title=title))) is None
+    assert layout.title(opened("tea_v2.pdf", pdf(at(100, "Tea."), title=title))) is None
 
 
 def test_a_title_that_is_drawn_last_comes_first(text, at):
@@ -96,8 +96,9 @@ def test_a_stamp_on_its_side_is_kept_and_heads_nothing(text, at):
         ["Confidential"] * 3,
     ],
 )
-def test_a_running_head_is_kept_once(text, at, heads):
-    pages = [at(30, a, font="B", size=12) + at(200, f"{LONG} {n}.") for n, a in enumerate(heads)]
+@pytest.mark.parametrize("size", [12, 20])
+def test_a_running_head_is_kept_once(text, at, heads, size):
+    pages = [at(30, a, font="B", size=size) + at(200, f"{LONG} {n}.") for n, a in enumerate(heads)]
     assert text(*pages).split("\n\n") == [f"{LONG} 0.", heads[0], f"{LONG} 1.", f"{LONG} 2."]
 
 

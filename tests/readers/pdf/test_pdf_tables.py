@@ -107,3 +107,18 @@ def test_columns_of_prose_are_no_table(text, at):
 def test_a_header_at_the_top_of_each_page_is_no_running_head(text, cells):
     pages = [by_row(cells([HEAD], top=40) + cells(ROWS[i : i + 3], top=66)) for i in (0, 3, 6)]
     assert text(*pages) == written(HEAD, *ROWS)
+
+
+@pytest.mark.parametrize("credits", [(), (3,), (4,), (3, 4, 5), (0, 5)])
+def test_debits_and_credits_keep_their_columns_on_the_next_page(text, cells, credits):
+    head, edges = ["Day", "Item", "Debit", "Credit"], (72, 140, 250, 300)
+    sums = [["", f"{n}0.50"] if n in credits else [f"{n}0.50", ""] for n in range(6)]
+    rows = [[f"0{n + 1}/03", "Leaves", *pair] for n, pair in enumerate(sums)]
+    pages = by_row(cells([head, *rows[:3]], 600, edges)), by_row(cells(rows[3:], edges=edges))
+    assert text(*pages) == written(head, *rows)
+
+
+def test_a_name_at_the_left_of_its_numbers(text, cells):
+    rows = [["Green", "Hill", "7"], ["Red", "Vale", "9"]]
+    page = by_row(cells([HEAD]) + cells(rows, top=116, edges=(72, 200, 345)))
+    assert text(page) == written(HEAD, *rows)

@@ -24,7 +24,7 @@ def test_letters_that_a_font_does_not_name(text, at):
     unknown = at(300, "\x14\x18\x13", font="X")
     with pytest.raises(CatsError, match="a.pdf has fonts that do not say"):
         text(unknown)
-    with pytest.warns(UserWarning, match="3 of its characters, on page 1, be read"):
+    with pytest.warns(UserWarning, match="3 of its characters, on page 1, cannot"):
         assert text(at(200, PROSE) + unknown) == f"{PROSE}\n\n\ufffd\ufffd\ufffd"
 
 
@@ -60,3 +60,8 @@ def test_too_much_text(text, at):
         text(at(100, *[PROSE * 20] * 900))
     with pytest.raises(CatsError, match="a.pdf.*limit of 20 MB"):
         text(*[at(100, *[PROSE * 20] * 600)] * 30)
+
+
+def test_page_numbers_alone_are_no_text(text, at):
+    with pytest.raises(CatsError, match="a.pdf has no text but for page numbers"):
+        text(at(780, "1"), at(780, "2"))
