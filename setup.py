@@ -42,16 +42,17 @@ CHUNKERS = ["bm25s", "chonkie", "semchunk"]  # for the retrieval benchmark
 DOCUMENTS = [
     "firecrawl-anydoc>=0.2.5,<0.3",
     "lxml>=6",
-    "mammoth>=1.11",
+    "olefile>=0.47",
     "pypdfium2>=5",
-    "selectolax>=1",
+    "selectolax>=1.0.2",
+    "webencodings>=0.6.1",
 ]
 FREQUENCIES = "wordfreq>=3.1"
 
 setup(
     name="spacy_cats",
-    version="0.1.0",
-    description="Topic segments, discourse units and connectives for spaCy",
+    version="0.2.0",
+    description="Topic segments, discourse units, connectives and trees for spaCy",
     long_description=(Path(__file__).parent / "README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",
     license="MIT",
@@ -73,7 +74,7 @@ setup(
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4",
         "numpy>=2",
-        "py3langid>=0.3",
+        "py3langid>=0.4",
         "pyyaml>=6",
         "regex",
         "safetensors>=0.4.3",

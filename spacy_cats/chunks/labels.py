@@ -13,6 +13,7 @@ from .measures import Measure
 from .source import Source
 
 SEPARATOR = " > "
+_HEADER_SHARE = 0.8
 _NEXT_WORD = regex.compile(r"\s{0,200}")
 
 
@@ -99,7 +100,14 @@ def _letters(text: str) -> str:
 
 
 def _shortened(names: tuple[str, ...], header: str, measure: Measure, room: float) -> str:
-    """Drops the headings in the middle, then the ends of the names, then of the header."""
+    """Drops the headings in the middle, then the ends of the names, then of the header.
+
+    A header that takes most of the room first loses its empty cells, and then its upper rows.
+    """
+    if measure(header) > room * _HEADER_SHARE:
+        header = regex.sub(r"\|(?: \|)+", "|", header)
+    while measure(header) > room * _HEADER_SHARE and "\n" in header:
+        header = header.partition("\n")[2]
 
     def written(name_width: int, header_width: int) -> str:
         path = SEPARATOR.join(filter(None, (_clipped(name, name_width) for name in names)))

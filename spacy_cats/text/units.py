@@ -46,7 +46,8 @@ class Units:
         self._read_prose(sorted([*self.verbatim, *headings]))
         self.headers.sort()
         for (start, end), table_end in self.headers:
-            self.firm.append((start, end))
+            last_row = text.rfind("\n", start, max(text.rfind("\n", start, end), start)) + 1
+            self.firm += [(start, end), (max(start, last_row), end)]  # the rule stays with a row
             if first_row := _LINE.search(text, end, table_end):
                 self.blocks.append((start, first_row.end()))
 

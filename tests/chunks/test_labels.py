@@ -124,3 +124,11 @@ def test_a_row_that_is_split_shares_no_chunk(topics, gap):
     doc = topics(read(io.StringIO("tree,note\n" + "".join(rows)), topics, format="csv"))
     for each in chunk(doc, 120, context=True):
         assert sum(name in each.text for name in names) == 1
+
+
+def test_a_header_too_wide_for_the_context_keeps_the_row_that_names_the_columns(topics):
+    head = "<tr><th colspan=3>Everything that the three shops sold<tr><th>Shop<th>Tea<th>Jam"
+    page = f"<table><thead>{head}</thead>{'<tr><td>North<td>12<td>7' * 20}</table>"
+    chunks = chunk(topics(read(io.StringIO(page), topics, format="html")), 130, context=True)
+    assert chunks[-1].context.endswith("| Shop | Tea | Jam |\n")
+    assert not any(each.text.startswith("| ---") for each in chunks)
