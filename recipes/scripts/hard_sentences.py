@@ -27,7 +27,7 @@ def doubted(tagged: Tagged) -> Iterator[tuple[float, int, str]]:
         yield doubts[start:end].sum() / (end - start + 5), end - start, words.join(start, end)
 
 
-def main(text: Path, scout: Path, output: Path, share: float = 0.08) -> None:
+def main(text: Path, scout: Path, output: Path, share: float = 0.07) -> None:
     """SCOUT is a pipeline for connectives. --share is that of TEXT's words which is kept."""
     nlp, found = spacy.load(scout), {}
     for docs in batches(read_docs(text, nlp.vocab), 128):

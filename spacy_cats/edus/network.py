@@ -103,7 +103,7 @@ class Tagger(nn.Module):
         start, end, keep_start, keep_end = types.new_tensor(windows).T[:, :, None]
         index = start + torch.arange(int((end - start).max()), device=vectors.device)
         rows = torch.minimum(index, end - 1).flatten()
-        x = (vectors.index_select(0, rows) - self.mean) / self.deviation
+        x = vectors.index_select(0, rows).sub_(self.mean).div_(self.deviation)
         x = self.projection(self.input_dropout(x))
         if spelling is not None:
             x = torch.cat([x, spelling.index_select(0, types[rows])], dim=-1)

@@ -6,7 +6,7 @@ from spacy.language import Language
 from spacy.util import logger
 
 from ..pipeline.origin import Shipped
-from ..trees.pipe import DiscourseParser, only_english
+from ..trees.pipe import ONLY_ENGLISH, DiscourseParser
 
 
 def make_english_parser_only() -> Callable[[Language], None]:
@@ -16,5 +16,5 @@ def make_english_parser_only() -> Callable[[Language], None]:
 def _leave_out_parsers(nlp: Language) -> None:
     for name, pipe in nlp.pipeline if nlp.lang != "en" else ():
         if isinstance(pipe, DiscourseParser) and isinstance(pipe.origin, Shipped):
-            logger.warning(f"{name} is left out. {only_english(nlp)}")
+            logger.warning(f"{name} is left out. {ONLY_ENGLISH}")
             nlp.remove_pipe(name)

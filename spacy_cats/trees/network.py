@@ -105,7 +105,8 @@ class SpanScorer(nn.Module):
         x = self.features(torch.cat([run.shape(start, end), *alike], dim=1)).float()
         x += opening.index_select(0, start)
         x += closing.index_select(0, end)
-        x += (sums.index_select(0, end) - sums.index_select(0, start)) / (end - start)[:, None]
+        inside = sums.index_select(0, end).sub_(sums.index_select(0, start))
+        x.addcdiv_(inside, (end - start)[:, None].float())
         return self.output(x.relu_()).float()
 
 

@@ -27,19 +27,18 @@ from .units import break_strengths, lay_out, read_edus, read_words, word_ranges
 _NEW_LABELS_RATE = 20.0  # undoes the slow pace of fine-tuning, for the layers that name labels
 
 
-def only_english(nlp: Language) -> str:
-    return (
-        f"The shipped discourse parsers know only English, not {nlp.lang!r}. To train one on trees "
-        "in this language, write a config with `spacy-cats init-config trees -o trees.cfg`, and "
-        f"run `spacy train trees.cfg --nlp.lang {nlp.lang}` on them. See docs/discourse.md."
-    )
+ONLY_ENGLISH = (
+    "The shipped discourse parsers know only English. To train one on your own trees, write a "
+    "config with `spacy-cats init-config trees -o trees.cfg`, and give it to `spacy train` with "
+    "your language as --nlp.lang. See docs/discourse.md."
+)
 
 
 class DiscourseParser(SpanPipe):
     def __init__(self, nlp: Language, name: str, *, edus_key: str, **settings: Any) -> None:
         if settings["model"] is None and settings["pretrained"] == "auto":
             if nlp.lang not in ("en", None):
-                raise CatsError(only_english(nlp))
+                raise CatsError(ONLY_ENGLISH)
             settings["pretrained"] = "en"
         super().__init__(nlp, name, task=groups.RELATIONS, threshold=None, **settings)
         self.edus_key = edus_key
