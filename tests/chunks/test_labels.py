@@ -105,7 +105,7 @@ def test_corrected_titles_are_the_chunks_headings(topics, sample):
     [
         ("Making tea | The Pot", "Making tea > Water"),
         ("The Pot - MAKING TEA", "Making tea > Water"),
-        ("Making tea at home", "Making tea at home > Making tea > Water"),
+        ("Hot drinks", "Hot drinks > Making tea > Water"),
     ],
 )
 def test_a_title_that_repeats_the_top_heading_stands_once(topics, title, path):
