@@ -104,7 +104,7 @@ def _outer_lines(page: Page) -> Iterator[Line]:
         inward = [joined(row) for row in level[::step][: _MAX_ROWS + 1]]
         wide = [gap > max(1.6, 1.25 * usual) for gap in gaps[::step][:_MAX_ROWS]]
         label = len(inward[0].cells) == 1 and not inward[0].text.endswith(".")  # needs no gap
-        count = max((i for i, apart in enumerate(wide, 1) if apart), default=int(label))
+        count = max((i for i, apart in enumerate(wide, 1) if apart), default=int(label or not gaps))
         if 0 < count < len(inward) and _are_rows(*inward[count - 1 : count + 1]):
             count -= 1
         found |= dict.fromkeys(line for row in level[::step][:count] for line in row)
