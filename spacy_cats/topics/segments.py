@@ -99,8 +99,8 @@ class Cutter:
     def starts(self, **changes: Any) -> list[int]:
         """The tokens that start segments. Corrections hold unless a setting asks for a new cut."""
         given = {name: value for name, value in changes.items() if value is not None}
-        settings = replace(self.settings, **{"n_segments": None} if "threshold" in given else {})
-        settings = replace(settings, **given)
+        dropped: dict[str, Any] = {"n_segments": None} if "threshold" in given else {}
+        settings = replace(self.settings, **dropped | given)
         if given.keys() <= {"level"} and (corrected := corrections(self._doc)):
             wanted = (each.level == 1 if settings.level == 1 else each.cut for each in corrected)
             return sorted({each.token for each in compress(corrected, wanted)})

@@ -105,7 +105,8 @@ def _with_certain_scores(doc: Doc) -> Doc:
     doc, words = doc.copy(), Words(doc)
     cuts = {0, *(span.start for span in doc.spans.get(groups.SEGMENTS, ()))}
     starts = sorted(cuts.union(words.start_tokens(find_sentences(words)))) if len(doc) else []
-    store_scores(doc, starts, [float(start in cuts) for start in starts], settings=CutSettings())
+    scores = [float(start in cuts) for start in starts]
+    store_scores(doc, starts, scores, settings=CutSettings(level=1), search=False)
     return doc
 
 

@@ -26,7 +26,9 @@ def piece_starts(doc: Doc, headings: Sequence[Heading], cuts: Iterable[int]) -> 
     starts = [sentence.start for sentence in groups.scored_sentences(doc)]
     if (times := cue_times(doc)) is not None:
         firsts, nearest = nearest_cues(doc, starts)
-        starts = np.where(np.isin(times_at(doc, starts), times), firsts[nearest], starts).tolist()
+        starts = np.where(
+            np.isin(np.array(times_at(doc, starts)), times), firsts[nearest], starts
+        ).tolist()
     inside = {i for each in headings for i in range(each.span.start + 1, each.span.end)}
     return sorted({*starts}.difference(inside).union(cuts))
 

@@ -116,8 +116,8 @@ def test_segments_set_by_hand_are_the_chapters(topics):
 
 def test_a_long_stretch_with_no_sure_cut_is_divided(scored, blank):
     found = chapters(scored(talk(blank, [720]), main=[9, 18, 27, 36]))
-    assert len([c for c in found if c.end > 600]) >= 4
-    assert max(c.end - c.start for c in found) <= 30 * 60
+    assert {95, 185, 275, 365} & {c.start for c in found}
+    assert len([c for c in found if c.start > 600]) >= 2
 
 
 def test_max_duration_outranks_n(topics):

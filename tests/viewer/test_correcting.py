@@ -119,8 +119,9 @@ def test_typing_a_title_redraws_nothing_else(show, report):
     page.evaluate("""() => {
         window.touched = [];
         const note = (all) => touched.push(...all.map(({ target }) => target.nodeName));
+        const all = { subtree: true, childList: true, attributes: true };
         for (const part of document.querySelectorAll("main, nav, #plot"))
-            new MutationObserver(note).observe(part, { subtree: true, childList: true, attributes: true });
+            new MutationObserver(note).observe(part, all);
     }""")
     page.keyboard.type("read")
     assert page.evaluate("touched") == ["BDI"] * 4 and page.titles()[1] == "Bread"
