@@ -127,5 +127,7 @@ def _shortened(names: tuple[str, ...], header: str, measure: Measure, room: floa
 def _clipped(text: str, width: int) -> str:
     if len(text) <= width:
         return text
+    if text.startswith("|"):  # a table's header ends at a whole cell
+        return text[: text.rfind("|", 1, width) + 1]
     ends = (edge.start() for edge in regex.finditer(r"(?w)\b", text[: width + 1]))
     return text[: max((end for end in ends if end <= width), default=0)].rstrip(" ,;:(-")

@@ -62,7 +62,10 @@ class PlainWords(Words):
         lines, fences = whole.line_ends > 0, np.zeros(len(whole) + 1, dtype=bool)
         fences[whole.start_chars.searchsorted([start for start, _ in self.wholes])] = True
         openers = [whole.tokens[mask] for mask in (whole.spaced, lines, lines & fences[:-1])]
-        for places in (*openers, blocks):  # each kind outranks those before it
+        for places in (
+            *openers,
+            np.array(blocks, dtype=np.int64),
+        ):  # each kind outranks those before it
             last = np.full(len(self) + 1, -1)
             np.maximum.at(last, self.index(places), places)
             tokens = np.where(last[:-1] < 0, tokens, last[:-1])
