@@ -3,7 +3,7 @@
 anydoc reads them all. What it would miss or misread is first mended in a copy of the file.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import anydoc
 
@@ -13,7 +13,7 @@ from ..source import Source, too_much_text
 from . import old_word, opendocument, rtf, sheets, slides, word
 from .embedded import read_embedded
 from .marks import Mended
-from .model import Paragraph, Part
+from .model import Paragraph
 from .outline import write
 from .parts import Parts
 
@@ -41,11 +41,7 @@ def read(source: Source, share: float = 1) -> Draft:
 
 def _draft(mended: Mended, source: Source, share: float) -> Draft:
     drafts = read_embedded(mended.embedded, source.name, read if share == 1 else None)
-
-    def parts_of(data: bytes, labelled: Sequence[Part] = ()) -> list[Part]:
-        return Parts(_document(data, source), source, drafts, labelled).all() if data else []
-
-    parts = parts_of(mended.data, parts_of(mended.labelled)) + parts_of(mended.after)
+    parts = Parts(_document(mended.data, source), source, drafts).all() if mended.data else []
     if parts and mended.heading:
         parts.insert(0, Paragraph(mended.heading, level=2))
     return write(parts)

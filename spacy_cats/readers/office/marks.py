@@ -25,8 +25,6 @@ class Mended(NamedTuple):
     data: bytes
     embedded: Sequence[tuple[str, bytes]] = ()  # whole files inside it, with their names
     heading: str = ""  # to stand before its text
-    after: bytes = b""  # another file, whose text follows
-    labelled: bytes = b""  # a copy from which the items take their labels
 
 
 def marked(mark: str, text: object = "") -> str:

@@ -1,4 +1,4 @@
-"""Mends a file of Word 97 to 2003, in place.
+"""Mends a file of Word 97 to 2003.
 
 Of a run's settings anydoc reads only bold, italic and struck. So hidden and deleted text is made
 struck, raised text bold and lowered text italic. Text in the font Symbol is made both.
@@ -7,6 +7,7 @@ struck, raised text bold and lowered text italic. Text in the font Symbol is mad
 import io
 import re
 import struct
+import warnings
 
 import olefile
 
@@ -16,7 +17,9 @@ from ..package import MAX_ELEMENTS, encrypted
 from ..source import MAX_BYTES, Source, too_much_text
 from ..symbols import is_symbolic, symbol
 from .marks import TICKS, Mended, warn_unread
+from .old_word_copy import copy_of
 from .old_word_file import Run, WordFile, number
+from .old_word_lists import labels
 
 _BOLD, _ITALIC, _STRUCK, _IGNORED = 0x0835, 0x0836, 0x0837, 0x0875
 _UNSEEN = (0x0800, 0x0837, 0x083C, 0x2A53)  # deleted, struck, hidden, struck twice
@@ -26,6 +29,7 @@ _FIELD = re.compile(
     r"\x13 *FORMCHECKBOX *(\x01)\x14?\x15|\x13 *EQ [^\x15]{0,300}?\\up[^\x15]{0,99}?\)[,;]"
     r"([^\x15]{1,99})\) *\x14?\x15"
 )
+_NUMBER_FIELD = rb"\x13 *(?:AUTONUM|LISTNUM)"
 _IN_SYMBOL = {symbol("Symbol", chr(code)): code for code in range(0x20, 0xFF)}
 _IN_SYMBOL |= {"✓": 0xD6, "☑": 0xD6, "✗": 0xB4, "☒": 0xC4, "☐": 0x6F}  # the nearest that it has
 _OTHER_KINDS = {
@@ -37,33 +41,24 @@ _OTHER_KINDS = {
 
 
 def mend(source: Source) -> Mended:
-    data = io.BytesIO(source.data)
-    with olefile.OleFileIO(data, write_mode=True) as streams:
+    with olefile.OleFileIO(io.BytesIO(source.data)) as streams:
         main, table_name = _main_stream(streams, source.name)
         file = WordFile(main, streams.openstream(table_name).read())
         _check_size(file, source.name)
         fields = streams.openstream("Data").read() if streams.exists("Data") else b""
+        numbers, lacking = labels(file)
         _mend_fields(file, _mend_runs(file), fields)
         unreadable = {
             "drop-down fields": re.search(rb"F\0?O\0?R\0?M\0?D\0?R\0?O\0?P", main),
+            "numbers in fields": re.search(_NUMBER_FIELD, main.replace(b"\0", b"")),
             "embedded objects": any(path[0] == "ObjectPool" for path in streams.listdir()),
         }
         kinds = (kind for kind, found in unreadable.items() if found)
         warn_unread(source.name, "parts", kinds, "Save it as .docx.")
-
-        def saved() -> bytes:
-            streams.write_stream("WordDocument", bytes(file.main))
-            streams.write_stream(table_name, bytes(file.table))
-            return data.getvalue()
-
-        mended, with_tables = Mended(saved()), bytearray(file.main)
-        if file.dissolve_tables():
-            mended = mended._replace(labelled=saved())
-        if file.lengths[-1]:
-            file.main = with_tables
-            file.keep_text_boxes()
-            mended = mended._replace(after=saved())
-        return mended
+    if lacking:
+        message = "has clauses or items whose numbers cannot be worked out, and are left out"
+        warnings.warn(f"{source.name} {message}. Save it as PDF.", stacklevel=2)
+    return Mended(copy_of(file, numbers, fields))
 
 
 def _main_stream(streams: olefile.OleFileIO, name: str) -> tuple[bytes, str]:
@@ -82,7 +77,7 @@ def _main_stream(streams: olefile.OleFileIO, name: str) -> tuple[bytes, str]:
 
 
 def _check_size(file: WordFile, name: str) -> None:
-    if sum(max(text.stop - text.start, 0) // width for _, text, width in file.pieces) > MAX_BYTES:
+    if sum(max(p.text.stop - p.text.start, 0) // p.width for p in file.pieces) > MAX_BYTES:
         raise too_much_text(name)
     if sum(file.main[p.text].count(end) for p in file.pieces for end in b"\r\a") > MAX_ELEMENTS:
         raise too_much_text(name, f"{MAX_ELEMENTS:,} paragraphs and cells")

@@ -1,10 +1,9 @@
 """Where things lie in a file of Word 97 to 2003, by its specification, MS-DOC."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
-
-_IN_TABLE = 0x2416
 
 
 class Setting(NamedTuple):
@@ -15,7 +14,7 @@ class Setting(NamedTuple):
 
 class Run(NamedTuple):
     text: slice  # of the main stream, as is `at`
-    at: int  # where its settings start, with their size
+    at: int  # where its settings start: a run's with their size, a paragraph's with its style
     settings: list[Setting]
 
 
@@ -23,6 +22,8 @@ class Piece(NamedTuple):
     start: int  # in letters of the whole text
     text: slice
     width: int  # bytes a letter
+    change: int = 0  # what a fast save has set for it, as stored
+    settings: tuple[Setting, ...] = ()  # those of that which bear on lists
 
     @property
     def encoding(self) -> str:
@@ -33,26 +34,27 @@ class WordFile:
     def __init__(self, main: bytes, table: bytes) -> None:
         self.main, self.table = bytearray(main), bytearray(table)
         # The body, footnotes, headers, macros, comments, endnotes and text boxes, in this order.
-        self.lengths = struct.unpack_from("<7I", main, 0x4C)
-        at = self.place(0x1A2).start
+        self.stories = [0, *accumulate(struct.unpack_from("<7I", main, 0x4C))]
+        at, changes = self.place(0x1A2).start, []
         while table[at] == 1:
-            at += 3 + number(table, at + 1)
-        self.pieces_at, count = at + 5, (number(table, at + 1, 4) - 4) // 12
-        starts = struct.unpack_from(f"<{count + 1}I", table, self.pieces_at)
+            start, at = at + 3, at + 3 + number(table, at + 1)
+            changes.append(tuple(_settings(table, start, at)))
+        count = (number(table, at + 1, 4) - 4) // 12
+        starts = struct.unpack_from(f"<{count + 1}I", table, at + 5)
         self.pieces = []
         for i in range(count):
-            place = number(table, self.piece_place(i, count), 4)
+            place, change = struct.unpack_from("<IH", table, at + 11 + 4 * count + 8 * i)
             width, start = (1, place % 2**30 // 2) if place & 2**30 else (2, place)
-            end = start + width * (starts[i + 1] - starts[i])
-            self.pieces.append(Piece(starts[i], slice(start, end), width))
+            text = slice(start, start + width * (starts[i + 1] - starts[i]))
+            depth = (Setting(0, 0x260A, bytes([change >> 8])),) * (change & 255 == 0x18)
+            given = changes[change >> 1] if change & 1 and change >> 1 < len(changes) else depth
+            self.pieces.append(Piece(starts[i], text, width, change, given))
+        self.changes = table[self.place(0x1A2).start : at]
 
     def place(self, entry: int) -> slice:
         """The part of the table stream that an entry of the main stream's header names."""
         start, size = struct.unpack_from("<II", self.main, entry)
         return slice(start, start + size)
-
-    def piece_place(self, i: int, count: int) -> int:
-        return self.pieces_at + 4 * (count + 1) + 8 * i + 2
 
     def fonts(self) -> list[str]:
         table, names, at = self.table[self.place(0x112)], [], 4
@@ -70,43 +72,38 @@ class WordFile:
                 page + 2 * offset for offset in main[page + 4 * count + 4 : page + 5 * count + 4]
             ]
             yield from [
-                Run(slice(*bounds[i : i + 2]), at, self._settings(at + 1, at + 1 + main[at]))
+                Run(slice(*bounds[i : i + 2]), at, _settings(main, at + 1, at + 1 + main[at]))
                 for i, at in enumerate(places)
                 if at > page
             ]
 
-    def dissolve_tables(self) -> bool:
-        """anydoc counts no items in cells, so their numbers come from a copy with no tables."""
-        in_cells = [each.at for each in self._paragraph_settings() if each.code == _IN_TABLE]
-        if not in_cells or not self.table[self.place(0x2EA)]:
-            return False
-        for at in in_cells:
-            self.main[at + 2] = 0
-        for piece in self.pieces:
-            text = (
-                self.main[piece.text].decode(piece.encoding, "surrogatepass").replace("\x07", "\r")
-            )
-            self.main[piece.text] = text.encode(piece.encoding, "surrogatepass")
-        return True
-
-    def keep_text_boxes(self) -> None:
-        """anydoc stops before their text, so it is made the body of a second copy."""
-        skipped, count = sum(self.lengths[:-1]), len(self.pieces)
-        for i, piece in enumerate(self.pieces):
-            start = piece.text.start + piece.width * max(skipped - piece.start, 0)
-            place = start if piece.width == 2 else 2 * start + 2**30
-            struct.pack_into("<I", self.table, self.pieces_at + 4 * i, max(piece.start, skipped))
-            struct.pack_into("<I", self.table, self.piece_place(i, count), place)
-        struct.pack_into("<7I", self.main, 0x4C, self.lengths[-1], *[0] * 6)
-        for notes in (0xAE, 0x20E):
-            struct.pack_into("<I", self.main, notes, 0)
-
-    def _paragraph_settings(self) -> Iterator[Setting]:
+    def paragraphs(self) -> Iterator[Run]:
         main = self.main
         for page, count in self._pages(0x102):
-            for offset in set(main[page + 4 * count + 4 : page + 17 * count + 4 : 13]) - {0}:
-                at = page + 2 * offset + (not main[page + 2 * offset])
-                yield from self._settings(at + 3, at + 2 * main[at] + 1)
+            bounds = struct.unpack_from(f"<{count + 1}I", main, page)
+            for i, offset in enumerate(main[page + 4 * count + 4 : page + 17 * count + 4 : 13]):
+                if offset:
+                    at = page + 2 * offset + (not main[page + 2 * offset])
+                    given = _settings(main, at + 3, at + 2 * main[at] + 1)
+                    yield Run(slice(*bounds[i : i + 2]), at + 1, given)
+
+    def styles(self) -> dict[int, dict[int, int]]:
+        """The settings of each style of paragraphs, with those that it inherits."""
+        sheet, own, bases = self.table[self.place(0xA2)], {}, {}
+        end = 2 + number(sheet, 0)
+        for i in range(number(sheet, 2)):
+            style, end = sheet[end + 2 : end + 2 + number(sheet, end)], end + 2 + number(sheet, end)
+            if number(style, 2) & 15 == 1:
+                at = number(sheet, 4) + 4 + 2 * number(style, number(sheet, 4))
+                stop = at + 2 + number(style, at)
+                letters = _settings(style, stop + stop % 2 + 2, len(style))
+                own[i] = values(_settings(style, at + 4, stop) + letters)
+                bases[i] = number(style, 2) >> 4
+
+        def inherited(i: int, limit: int = 20) -> dict[int, int]:
+            return inherited(bases[i], limit - 1) | own[i] if i in own and limit else {}
+
+        return {i: inherited(i) for i in own}
 
     def _pages(self, entry: int) -> list[tuple[int, int]]:
         """Where each page of settings is, and how many runs or paragraphs it has."""
@@ -115,14 +112,19 @@ class WordFile:
         pages = {512 * n for n in struct.unpack_from(f"<{count}I", index, 4 * count + 4)}
         return [(page, self.main[page + 511]) for page in sorted(pages)]
 
-    def _settings(self, at: int, end: int) -> list[Setting]:
-        found = []
-        while at + 2 < end:
-            code = number(self.main, at)
-            size = (1, 1, 2, 4, 2, 2, self.main[at + 2] + 1, 3)[code >> 13]
-            found.append(Setting(at, code, bytes(self.main[at + 2 : at + 2 + size])))
-            at += 2 + size
-        return found
+
+def _settings(data: bytes | bytearray, at: int, end: int) -> list[Setting]:
+    found = []
+    while at + 2 < min(end, len(data)):
+        code = number(data, at)
+        size = (1, 1, 2, 4, 2, 2, data[at + 2] + 1, 3)[code >> 13]
+        found.append(Setting(at, code, bytes(data[at + 2 : at + 2 + size])))
+        at += 2 + size
+    return found
+
+
+def values(settings: Iterable[Setting]) -> dict[int, int]:
+    return {code: number(value, 0) for _, code, value in settings}
 
 
 def number(data: bytes | bytearray, at: int, size: int = 2) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import anydoc
@@ -28,22 +28,12 @@ _TYPED_NUMBER = re.compile(r"(\d+(?:\.\d+)*[.)]?|\(?(?:[A-Za-z]|[ivx]+|[IVX]+)[.
 
 
 class Parts:
-    def __init__(
-        self,
-        document: anydoc.Document,
-        source: Source,
-        embedded: list[Draft],
-        labelled: Sequence[Part],
-    ) -> None:
+    def __init__(self, document: anydoc.Document, source: Source, embedded: list[Draft]) -> None:
         self._document, self._source, self._embedded = document, source, embedded
         self._notes = {note.id: note for note in document.notes}
         self._counts: Counter[str] = Counter()
         self._due: dict[str, list[Part]] = {"footnote": [], "endnote": []}
         self._length = 0
-        self._labels: dict[str, list[str]] = {}  # by the paragraph's text, the last first
-        for part in reversed(labelled):
-            if isinstance(part, Paragraph):
-                self._labels.setdefault(part.text, []).append(part.label)
 
     def all(self) -> list[Part]:
         """A footnote follows the paragraph or table that refers to it. Endnotes come last."""
@@ -97,8 +87,6 @@ class Parts:
         shown = re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(s.split()) for s in lines)).strip()
         if block.level and not label and (typed := _TYPED_NUMBER.match(shown)):
             label, shown = typed[1], shown[typed.end() :]
-        if shown and self._labels.get(shown):
-            label = self._labels[shown].pop()
         if shown or (any(map(str.isalnum, label)) and _STRUCK not in text):
             words = [each for each in block.content if each.style and each.text.strip()]
             bold = bool(words) and words[-1].style.bold and words[0].style.bold

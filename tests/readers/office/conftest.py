@@ -108,8 +108,11 @@ class Build:
         }
         return self.zip(main | pages | dict(more))
 
-    def doc(self, runs, boxes="", narrow=False, data=b""):
-        """Each run is a text and the bytes of its settings, and gets a page of its own."""
+    def doc(self, runs, boxes="", narrow=False, data=b"", paragraphs=(), more=()):
+        """Each run is a text and the bytes of its settings, and gets a page of its own.
+
+        With `paragraphs`, their styles and settings, each run is a paragraph too.
+        """
         encoding = "latin-1" if narrow else "utf-16-le"
         text = "".join(text for text, _ in runs)
         stored = (text + boxes).encode(encoding)
@@ -120,20 +123,27 @@ class Build:
             page = struct.pack("<IIBxB", *bounds[-2:], 5, len(settings)) + settings
             main += page.ljust(511, b"\0") + b"\1"
         index = [*bounds, *range(first_page, first_page + len(runs))]
+        pages = range(len(main) // 512, len(main) // 512 + len(paragraphs))
+        for i, settings in enumerate(paragraphs):
+            page = struct.pack("<IIB14xB", *bounds[i : i + 2], 11, (len(settings) + 1) // 2)
+            main += (page + settings).ljust(511, b"\0") + b"\1"
         fonts = (bytes(39) + f"{name}\0".encode("utf-16-le") for name in ("Symbol", "Wingdings"))
         place = 2048 + 2**30 if narrow else 1024
         tables = {
-            0x1A2: struct.pack("<BIIIxxIxx", 2, 16, 0, len(text + boxes), place),
+            0x1A2: struct.pack("<BIIIxxIxx", 2, 16, 0, len(stored) // (2 - narrow), place),
             0xFA: struct.pack(f"<{len(index)}I", *index),
             0x112: bytes(4) + b"".join(bytes([len(font)]) + font for font in fonts),
-            0x102: bytes(4),
+            0x102: struct.pack(f"<{2 * len(pages) + 1}I", *bounds[: len(pages) + 1], *pages),
+            **dict(more),
         }
         table = b""
         for entry, content in tables.items():
             struct.pack_into("<II", main, entry, len(table), len(content))
             table += content
         struct.pack_into("<HH", main, 0, 0xA5EC, 0xC1)
-        struct.pack_into("<7I", main, 0x4C, len(text), 0, 0, 0, 0, 0, len(boxes))
+        struct.pack_into(
+            "<7I", main, 0x4C, (bounds[-1] - 1024) // (2 - narrow), 0, 0, 0, 0, 0, len(boxes)
+        )
         return self.compound({"WordDocument": bytes(main), "0Table": table, "Data": data})
 
     @staticmethod
