@@ -33,7 +33,7 @@ class _Open(NamedTuple):
 
 def build(page: LexborHTMLParser) -> Element:
     sheets = page.css("style:not([media]), style[media=all], style[media=screen]")
-    styles = Styles(" ".join(sheet.text() for sheet in sheets))
+    styles = Styles(" ".join(sheet.text() for sheet in sheets), page)
     root = Element("body")
     stack = [_Open(page.body.iter(include_text=True), root, 0, {})] if page.body else []
     while stack:
@@ -81,7 +81,7 @@ def _element(node: LexborNode, styles: Styles, parent: Element) -> Element | Non
         return Element("span")
     if tag in _NEVER_TEXT:
         return None
-    element = Element(_ALIKE.get(tag, tag), attributes, styles.of(tag, attributes))
+    element = Element(_ALIKE.get(tag, tag), attributes, styles.of(tag, attributes, node.mem_id))
     if "flex" in (display := parent.style.get("display", "")) or "grid" in display:
         element.style.setdefault("display", "inline-block")
     if attributes or element.style:
