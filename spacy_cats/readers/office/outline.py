@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import pairwise
 
 from ..draft import Draft, Writer
 from .model import Code, Page, Paragraph, Part, Table
@@ -107,10 +108,14 @@ def _is_subclause(part: Part) -> bool:
 
 
 def _with_slide_titles(parts: list[Part]) -> Iterator[Part]:
-    """A slide with no title field is headed by its first line, if that is short."""
-    for i, part in enumerate(parts):
-        if isinstance(part, Paragraph) and isinstance(parts[i - 1], Page) and not part.label:
-            part = part._replace(level=2) if len(part.text) <= _MAX_TITLE else part
+    """A slide with no title field is headed by its first line, if short, or else its number."""
+    yield parts[0]
+    for before, part in pairwise(parts):
+        if isinstance(before, Page) and not isinstance(part, Page):
+            if isinstance(part, Paragraph) and not part.label and len(part.text) <= _MAX_TITLE:
+                part = part._replace(level=2)
+            if not (isinstance(part, Paragraph) and part.level):
+                yield Paragraph(f"Slide {before.number}", level=2)
         yield part
 
 

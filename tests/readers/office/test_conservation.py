@@ -211,7 +211,8 @@ def test_a_document_says_the_same_after_it_is_read(build, text, format):
     for seed in range(40):
         document = Document(MARKUP[format], seed)
         parts = [document.block() + document.block() for _ in range(3)]
-        assert re.findall(r"[^\s|#-]+", text(saved(format, parts, build))) == document.shown, seed
+        found = re.sub(r"## Slide \d\n", "", text(saved(format, parts, build)))
+        assert re.findall(r"[^\s|#-]+", found) == document.shown, seed
 
 
 @pytest.mark.parametrize("format", MARKUP)

@@ -32,6 +32,12 @@ def test_slides_are_pages_that_start_with_their_titles(build, opened, headings):
     assert layout.title(doc) == "Ropes"
 
 
+def test_a_slide_with_no_title_is_not_under_the_one_before(build, opened, headings):
+    doc = opened("a.pptx", build.pptx([shape("Care", "title"), "", shape("Keep it dry. " * 9)]))
+    assert headings(doc) == [(2, "Care"), (2, "Slide 3")]
+    assert layout.pages(doc)[1].span.text.startswith("## Slide 3\n\nKeep")
+
+
 def test_a_chart_keeps_each_value_beside_its_name(build, text):
     def points(kind, values):
         each = (f'<c:pt idx="{i}"><c:v>{value}</c:v></c:pt>' for i, value in values.items())
