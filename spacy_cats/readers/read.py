@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 
 from ..errors import CatsError
 from ..files.reading import format_suffix, read_bytes, read_limited
+from ..groups import HEADINGS, TABLE
 from . import speech
 from .docs import from_cues, from_draft
 from .draft import Draft
@@ -74,14 +75,26 @@ def parse(source: Input, *, format: str | None = None, encoding: str | None = No
     binary = recognise_binary(file.content)
     if named == "transcript" and binary in _WORD:
         file.format = binary
-        return speech.read(Source(text_of(_found(file)), file.name, named))
+        found = _found(file)
+        return _end_apart(speech.read(Source(text_of(found), file.name, named)), found)
     if binary not in BINARY and SUFFIXES.get(file.suffix) != "pdf":
         _check_size(file)
     file.format = binary if named in BINARY and binary in BINARY else named or recognise(file)
     found = _found(file)
     if named is None and (file.format in ("text", *_WORD) or file.suffix == ".tsv"):
-        return speech.find_transcript(text_of(found), file.name) or found
+        cues = speech.find_transcript(text_of(found), file.name)
+        return _end_apart(cues, found) if cues else found
     return found
+
+
+def _end_apart(cues: list[Cue], found: Parsed) -> list[Cue]:
+    """Nobody said a table or a section that follows the speech in a Word file."""
+    for block in found.blocks[-20:] if cues and isinstance(found, Draft) else ():
+        last, rest = cues[-1], " ".join(text_of(found)[block.start_char :].split())
+        if block.label in (TABLE, *HEADINGS) and last.text.endswith(f" {rest}"):
+            after = Cue(rest, last.end or last.start, last.end, None)
+            return [*cues[:-1], last._replace(text=last.text[: -len(rest) - 1]), after]
+    return cues
 
 
 def _load(source: Any, format: str | None, encoding: str | None) -> Source:

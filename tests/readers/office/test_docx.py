@@ -236,3 +236,16 @@ def test_pictures_do_not_count_towards_the_limit(build, text):
 def test_bad_files(build, opened, make, message):
     with pytest.raises(CatsError, match=f"a.docx.*{message}"):
         opened("a.docx", make(build))
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_a_table_after_a_transcript_is_nobodys_turn(build, opened, rows):
+    lines = ["0:0:0.0 --> 0:0:1.5", "Ann Lee", "Yes.", "0:0:3.2 --> 0:0:4.2", "Bo Ek", "No."]
+    said = [f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in [*lines, "Room"]]
+    table = (
+        f"<w:tbl>{f'<w:tr><w:tc>{said[-1]}</w:tc><w:tc>{said[-1]}</w:tc></w:tr>' * rows}</w:tbl>"
+    )
+    doc = opened("a.docx", build.docx("".join(said[:-1]) + table))
+    cues = doc.spans["cats_cues"]
+    assert list(cues.attrs["speakers"]) == ["Ann Lee", "Bo Ek", None]
+    assert (cues[1].text.endswith("No."), cues[2].text.count("Room")) == (True, 2 * rows)
