@@ -50,14 +50,14 @@ def read_download(record: Mapping[str, Any], nlp: Language, name: str = "The dow
         sections = record["sections"]
         whole = "source" in record and _agrees(record["source"]["text"], sections)
         if whole:
-            source, starts = record["source"], [each["start_char"] for each in sections]
+            source, starts = record["source"], [int(each["start_char"]) for each in sections]
         else:
             source, starts = _from_prose(sections)
         words = Words(tokenize(source["text"], nlp))
         for key, group in source["layout"].items():
             _restore(words, key, group)
         _store_sections(words, sections, starts, headings=whole)
-    except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
         raise CatsError(
             f"{name} is not as the viewer wrote it ({type(error).__name__}: {error}). Each of "
             'its "sections" needs a "text", and may have a "title", a "level" and a "start".'
@@ -67,7 +67,7 @@ def read_download(record: Mapping[str, Any], nlp: Language, name: str = "The dow
 
 def _agrees(text: str, sections: list[dict[str, Any]]) -> bool:
     """Whether each section's prose is still a part of the text, in its place."""
-    bounds = [*(each.get("start_char", -1) for each in sections), len(text)]
+    bounds = [*(int(each.get("start_char", -1)) for each in sections), len(text)]
     for each, (start, end) in zip(sections, pairwise(bounds), strict=True):
         letters = iter(text[start:end])
         if not 0 <= start <= end or not all(c in letters for c in "".join(each["text"].split())):

@@ -59,7 +59,7 @@ def test_prose_that_was_edited_in_the_file_counts(download, topics):
     assert (last.start, last.title, last.text) == (30, "Crops", "We grow tomatoes.")
 
 
-@pytest.mark.parametrize("damage", [{"text": 5}, {"level": "top"}, {"start": None}, {"title": [1]}])
+@pytest.mark.parametrize("damage", [{"text": 5}, {"level": 1e999}, {"start": None}, {"title": [1]}])
 def test_a_damaged_download_is_named(blank, damage):
     record = copy.deepcopy(RELEASED)
     record["sections"][1] |= damage
