@@ -173,7 +173,7 @@ commands:
       - >-
         ${vars.train} connectives_en --paths.train corpus/taught --paths.dev corpus/connectives-dev.spacy
         --paths.gold corpus/connectives-train.spacy
-      - ${vars.ship} training/connectives_en/model-last corpus/connectives-dev.spacy ${vars.weights}/connectives/en
+      - ${vars.ship} training/connectives_en/model-last corpus/connectives-dev.spacy ${vars.weights}/connectives/en --threshold 0.64
     deps:
       - configs/connectives_en.cfg
       - corpus/taught

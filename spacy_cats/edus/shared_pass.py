@@ -8,7 +8,7 @@ import hashlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -26,6 +26,7 @@ from ..pipeline.shipped_parts import ShippedPart
 from ..text.words import Passages
 from .blocks import Blocks, InStretches
 from .frozen_encoder import Stretches
+from .network import Tagger
 
 _BOOK_WORDS = 250_000  # which take 384 MB
 _last: dict[bytes, dict[int, Any]] = {}
@@ -45,7 +46,7 @@ def build_tagger_states(tagger: Model, *, pretrained: str = "en") -> WordVectors
     """
     if not _is_small(tagger):
         raise CatsError("tagger must be a ToNy on PieceVectors, as the model `en` for EDUs is.")
-    width = tagger.layers[0].get_dim("nO") + shim_of(tagger).module.output.in_features
+    width = tagger.layers[0].get_dim("nO") + _tagger(tagger).output.in_features
     return Model(
         "spacy_cats.tagger_states",
         _forward,
@@ -64,8 +65,12 @@ def logits_in_blocks(model: Model, texts: list[Passages]) -> Iterator[torch.Tens
     blocks = Blocks(model, texts)
     for _, states in map(_remembering(blocks), range(len(blocks))):
         with torch.inference_mode(), one_core():
-            logits = shim_of(model).module.logits(xp2torch(states)).cpu()
+            logits = _tagger(model).logits(xp2torch(states)).cpu()
         yield logits
+
+
+def _tagger(model: Model) -> Tagger:
+    return cast(Tagger, shim_of(model).module)
 
 
 def _is_small(model: Model) -> bool:

@@ -1,5 +1,6 @@
 """What the network does with runs of units: it parses them, or learns from their trees."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -54,23 +55,20 @@ def loss(parser: Parser, vectors: Tensor, readings: list[Reading], lessons: list
 
     A side task is to tell from each unit alone how it relates to its head.
     """
-    total = vectors.new_zeros(1)
+    total, tensor = vectors.new_zeros(1), partial(torch.as_tensor, device=vectors.device)
     for reading, lesson in zip(readings, lessons, strict=True):
         run = _encode(parser, vectors, reading)
-        nodes, labels, spans, dependencies = (
-            x if x is None else torch.from_numpy(x).to(vectors.device)
-            for x in (reading.nodes, *lesson)
-        )
+        nodes, labels = tensor(reading.nodes), tensor(lesson.labels)
         n_labels = labels.shape[1]
         total += cross_entropy(parser.labeller(run, nodes)[:, :n_labels], labels, reduction="sum")
-        if spans is None:
+        if lesson.spans is None:
             continue
         scores = parser.spans(run)
         expected, log_sum = span_probabilities(scores.detach().cpu().numpy(), len(run.states))
-        slope = (scores * torch.from_numpy(expected).to(scores)).sum()  # that of log_sum
-        total += log_sum + slope - slope.detach() - (scores * spans).sum()
+        slope = (scores * tensor(expected)).sum()  # that of log_sum
+        total += log_sum + slope - slope.detach() - (scores * tensor(lesson.spans)).sum()
         logits = parser.dependency(run.states)[:, :n_labels].float()
         total += _DEPENDENCY_WEIGHT * cross_entropy(
-            logits, dependencies, ignore_index=-1, reduction="sum"
+            logits, tensor(lesson.dependencies), ignore_index=-1, reduction="sum"
         )
     return total / sum(len(lesson.labels) for lesson in lessons)

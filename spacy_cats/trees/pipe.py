@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language
@@ -14,12 +14,14 @@ from ..edus.shared_pass import expect_sharing
 from ..errors import CatsError
 from ..ml.parts import Labels, get_part, is_ours
 from ..ml.torch_layer import shim_of
+from ..pipeline.origin import Shipped
 from ..pipeline.pipe import SpanPipe
 from ..text.words import Passages
 from .gold import gold_ranges, gold_tree
-from .labels import relation_class
+from .labels import LABELS, relation_class
 from .lessons import gold_runs, label_of, lessons
 from .model import Parsed, Text
+from .network import Parser
 from .runs import divide, strongest
 from .tree import Node, store_tree
 from .units import break_strengths, lay_out, read_edus, read_words, word_ranges
@@ -47,6 +49,8 @@ class DiscourseParser(SpanPipe):
     @property
     def labels(self) -> tuple[str, ...]:
         """The relations that the model has learnt."""
+        if isinstance(self.origin, Shipped):  # spaCy asks before it loads a saved pipe's weights
+            return LABELS
         return tuple(sorted({name[3:] for name in self._labels.names}))
 
     @property
@@ -108,7 +112,7 @@ class DiscourseParser(SpanPipe):
         met, labels = [label_of(node) for tree in trees if tree for node in tree[0]], self._labels
         if labels.names and 2 * sum(name in labels.names for name in met) < len(met):
             labels.names.clear()
-            shim_of(self.model).module.forget_labels()
+            cast(Parser, shim_of(self.model).module).forget_labels()
         self._add_labels(met)
 
     def _add_labels(self, names: Iterable[str]) -> None:

@@ -131,7 +131,7 @@ def test_a_long_text_is_split_at_its_highest_headings(nlp, parser, sample, write
 
 def test_the_large_parser_opens_without_its_encoder():
     parser = pipeline(pretrained="en_trf").get_pipe("discourse_parser")
-    assert set(parser.labels) == set(LABELS)
+    assert parser.from_bytes(parser.to_bytes()).labels == LABELS
 
 
 @pytest.mark.hub
