@@ -18,7 +18,7 @@ N_STITCHED = 2500  # articles of a language, at most, whose passages are stitche
 
 def stitch(articles: Path, output: Path) -> None:
     """Texts of unrelated passages in one language. Those stitched in training mix languages."""
-    stitcher, rng = Stitcher(2.0, 1.0, 0.0, None, 0.0, 1.0), random.Random(0)
+    stitcher, rng = Stitcher(2.0, 1.0, 0.0, 1.0), random.Random(0)
     with write_docs(output) as add:
         for doc in islice(read_corpus(articles, spacy.blank("xx")), N_STITCHED):
             for text in stitcher.after(doc, take_apart(doc, list(doc.spans["segments"])), rng):
