@@ -176,13 +176,14 @@ def test_a_stock_config_does_no_harm(kind, key, run, full, sample, tmp_path):
     assert after == before
 
 
-def test_a_corpus_for_one_pipe_leaves_the_others_alone(full, caplog):
+def test_a_corpus_for_one_pipe_leaves_the_others_alone(caplog):
     paths = dict.fromkeys(["paths.train", "paths.dev"], str(ROOT / "assets/dev/topics.jsonl"))
     nlp = init_nlp(spacy.util.load_config(ROOT / "config.cfg", overrides=paths))
+    before = {name: pipe.to_bytes() for name, pipe in nlp.pipeline}
     nlp.update(examples_for(nlp, "text_segmenter"))
     assert "edu_segmenter stays as it is" in caplog.text
-    same = [pipe.to_bytes() == full.get_pipe(name).to_bytes() for name, pipe in nlp.pipeline]
-    assert same == [False, True, True]
+    same = [pipe.to_bytes() == before[name] for name, pipe in nlp.pipeline]
+    assert same == [False, True, True, True]
 
 
 def test_an_endless_reader_with_labels_for_one_pipe(caplog):
@@ -247,7 +248,7 @@ def test_the_logs_score_leaves_out_tasks_that_the_corpus_lacks(tmp_path, capsys)
     settings = dict.fromkeys(["paths.train", "paths.dev"], str(tmp_path / "a.edus"))
     train(ROOT / "config.cfg", overrides=settings | {"training.max_steps": 1})
     log = capsys.readouterr().out
-    assert log.splitlines()[-1].split()[-3:] == ["100.00", "-", "100.00"]
+    assert log.splitlines()[-1].split()[-4:] == ["100.00", "-", "-", "100.00"]
     assert "edu_segmenter is pretrained: it learns at 0.05" in log
 
 
