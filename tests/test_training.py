@@ -248,7 +248,7 @@ def test_the_logs_score_leaves_out_tasks_that_the_corpus_lacks(tmp_path, capsys)
     settings = dict.fromkeys(["paths.train", "paths.dev"], str(tmp_path / "a.edus"))
     train(ROOT / "config.cfg", overrides=settings | {"training.max_steps": 1})
     log = capsys.readouterr().out
-    assert log.splitlines()[-1].split()[-4:] == ["100.00", "-", "-", "100.00"]
+    assert log.splitlines()[-1].split()[-5:] == ["100.00", "-", "-", "-", "100.00"]
     assert "edu_segmenter is pretrained: it learns at 0.05" in log
 
 
