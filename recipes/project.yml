@@ -134,7 +134,7 @@ commands:
     help: Label varied text with en_trf's EDUs and inner states.
     script:
       - python scripts/passages.py "${vars.sections}" corpus/rough-passages --size 4 --rough
-      - python scripts/teach.py corpus/rough-passages corpus/taught-edus edus connectives --states --bf16 ${vars.bf16}
+      - python scripts/teach.py --bf16 ${vars.bf16} corpus/rough-passages corpus/taught-edus edus connectives --states
     deps:
       - ${vars.weights}/edus/en_trf/manifest.json
       - ${vars.weights}/connectives/en_trf/manifest.json
@@ -151,16 +151,16 @@ commands:
     outputs: [training/edus_en/model-last]
 
   - name: teach
-    help: Label varied text with en_trf's EDUs, connectives and trees, and more sentences with connectives.
+    help: Label passages, and sentences with hard connectives, with all three en_trf models.
     script:
       - python scripts/passages.py "${vars.sections}" corpus/passages --limit 570
-      - python scripts/teach.py corpus/passages corpus/taught/passages.spacy edus connectives relations --bf16 ${vars.bf16}
+      - python scripts/teach.py --bf16 ${vars.bf16} corpus/passages corpus/taught/passages.spacy edus connectives relations
       - >-
         ${vars.train} connectives_en --run scout --paths.train corpus/connectives-train.spacy
         --paths.dev corpus/connectives-dev.spacy --training.max_steps 200 --training.optimizer.learn_rate.warmup_steps 20
       - python scripts/passages.py "${vars.sections}" corpus/more-passages --size 4
       - python scripts/hard_sentences.py corpus/more-passages training/scout/model-last corpus/hard-sentences
-      - python scripts/teach.py corpus/hard-sentences corpus/taught/sentences.spacy connectives --bf16 ${vars.bf16}
+      - python scripts/teach.py --bf16 ${vars.bf16} corpus/hard-sentences corpus/taught/sentences.spacy edus connectives relations
     deps:
       - ${vars.weights}/edus/en_trf/manifest.json
       - ${vars.weights}/connectives/en_trf/manifest.json
@@ -184,7 +184,7 @@ commands:
     help: Make the en model for trees.
     script:
       - >-
-        ${vars.train} relations_en --paths.train corpus/taught/passages.spacy --paths.dev corpus/relations-dev.spacy
+        ${vars.train} relations_en --paths.train corpus/taught --paths.dev corpus/relations-dev.spacy
         --paths.gold corpus/relations-train.spacy
       - ${vars.ship} training/relations_en/model-last corpus/relations-dev.spacy ${vars.weights}/relations/en
     deps:
