@@ -46,7 +46,8 @@ def book(text: str) -> tuple[list[float], float]:
 
 
 def ratios(times: list[float]) -> str:
-    return f"with connectives {times[1] / times[0]:.2f} times, with trees too {times[2] / times[0]:.2f}"
+    one, two, three = times
+    return f"with connectives {two / one:.2f} times, with trees too {three / one:.2f}"
 
 
 def main(corpus: Path) -> None:

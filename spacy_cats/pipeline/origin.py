@@ -9,6 +9,8 @@ from spacy.language import Language
 # A pipe with no model block in its config is a pretrained one. It learns at this share of the
 # config's rate, since stock configs have a rate for training from scratch, which would undo it.
 FINE_TUNING_RATE = 0.05
+# A light network on a shipped one's frozen states has less to undo, and would hardly move at that.
+HEAD_TUNING_RATE = 0.2
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,12 @@ from thinc.api import Model, noop
 
 from ..errors import CatsError
 from ..ml.device import Device
+from ..ml.parts import find_part
 from ..ml.torch_layer import TorchShim
 from . import folders, storage
-from .origin import FINE_TUNING_RATE, New, Origin, Saved, Shipped
+from .origin import FINE_TUNING_RATE, HEAD_TUNING_RATE, New, Origin, Saved, Shipped
 from .shipped import shipped_folder, shipped_name
+from .shipped_parts import ShippedPart
 
 _loading = threading.Lock()
 
@@ -110,6 +112,9 @@ class StoredPipe(TrainablePipe):
                 )
             storage.restore(model, manifest, files[folders.WEIGHTS], source)
         self.model, self._calibrated = model, manifest["threshold"]
+        if self._configured is None:
+            is_head = any(find_part(layer, ShippedPart) for layer in model.walk())
+            self.rate_scale = HEAD_TUNING_RATE if is_head else FINE_TUNING_RATE
         for shim in self._shims():
             shim.rate_scale = self.rate_scale
         self.origin = Saved(architecture) if manifest["trained"] else New()

@@ -26,9 +26,6 @@ from .runs import divide, strongest
 from .tree import Node, store_tree
 from .units import break_strengths, lay_out, read_edus, read_words, word_ranges
 
-_NEW_LABELS_RATE = 20.0  # undoes the slow pace of fine-tuning, for the layers that name labels
-
-
 ONLY_ENGLISH = (
     "The shipped discourse parsers know only English. To train one on your own trees, write a "
     "config with `spacy-cats init-config trees -o trees.cfg`, and give it to `spacy train` with "
@@ -116,10 +113,11 @@ class DiscourseParser(SpanPipe):
         self._add_labels(met)
 
     def _add_labels(self, names: Iterable[str]) -> None:
-        if self._labels.add(names) and self.rate_scale < 1:
+        """With new ones, the layers that give labels leave the slow pace of fine-tuning."""
+        if self._labels.add(names):
             shim = shim_of(self.model)
             shim.rates = {
-                name: _NEW_LABELS_RATE
+                name: 1 / self.rate_scale
                 for name, _ in shim.module.named_parameters()
                 if name.startswith(("labeller", "dependency"))
             }

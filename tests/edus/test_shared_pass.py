@@ -10,6 +10,7 @@ from thinc.api import Adam
 
 from spacy_cats.edus import blocks, shared_pass
 from spacy_cats.errors import CatsError
+from spacy_cats.ml.torch_layer import shim_of
 from spacy_cats.pipeline import shipped
 from spacy_cats.training.corpora.inputs import read_corpus
 
@@ -85,3 +86,9 @@ def test_an_export_leaves_the_tagger_out_and_notices_another(nlp, tmp_path, monk
     monkeypatch.setattr(shipped, "_WEIGHTS", tmp_path)
     with pytest.raises(CatsError, match="has changed"):
         spacy.blank("en").add_pipe("edu_segmenter", config={"task": "connectives"}).to_bytes()
+
+
+def test_the_light_networks_are_fine_tuned_faster(nlp, sample):
+    nlp(sample)
+    rates = {name: shim_of(pipe.model).rate_scale for name, pipe in nlp.pipeline}
+    assert rates == {"connectives": 0.2, "edu_segmenter": 0.05, "discourse_parser": 0.2}
