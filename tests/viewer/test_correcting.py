@@ -116,7 +116,9 @@ def test_typing_a_title_redraws_nothing_else(show, report):
     page = show(report())
     page.click("#correct")
     page.fill("#s21 input", "B")
-    page.evaluate("""() => {
+    page.evaluate("""async () => {
+        // Going to the field scrolled the page, which redraws the reader's place a frame later.
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
         window.touched = [];
         const note = (all) => touched.push(...all.map(({ target }) => target.nodeName));
         const all = { subtree: true, childList: true, attributes: true };
