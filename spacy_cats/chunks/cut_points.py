@@ -58,7 +58,7 @@ class CutPoints:
         self.topics = self._topics()
         headed = [start for start, _ in source.heading_runs if self._whole[start]]
         # Where a chunk starts whatever its size: at a topic, or at a heading.
-        self.sections = self._worded(np.union1d(self.topics, headed).astype(int))
+        self.sections = self._worded(np.union1d(self.topics, headed).astype(int), set(headed))
 
     def _topics(self) -> np.ndarray:
         """Where each topic starts: never within a turn or the like, nor just after a heading."""
@@ -75,10 +75,18 @@ class CutPoints:
                 starts[i] -= 1
         return np.maximum.accumulate(self._clusters[np.searchsorted(self._clusters, starts)])
 
-    def _worded(self, starts: np.ndarray) -> np.ndarray:
-        """Rules and ornaments make no chunk of their own: they join what follows."""
-        worded = [bool(_WORD.search(self.text, a, b)) for a, b in pairwise(starts.tolist())]
-        return starts[[True, *worded]]
+    def _worded(self, starts: np.ndarray, headed: set[int]) -> np.ndarray:
+        """Rules and ornaments make no chunk of their own: they join what follows.
+
+        Before a heading they join what precedes, since a chunk has the headings of its start.
+        """
+        kept = starts[:1].tolist()
+        for before, start in pairwise(starts.tolist()):
+            if _WORD.search(self.text, before, start):
+                kept.append(start)
+            elif start in headed and len(kept) > 1:
+                kept[-1] = start
+        return np.array(kept)
 
     def _rank(
         self, name: str, offsets: ArrayLike, costs: ArrayLike, *, glued: bool = False

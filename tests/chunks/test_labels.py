@@ -35,6 +35,15 @@ def test_found_headings_nest(blank):
     assert {each.context for each in chunk(doc, 99)} == {""}
 
 
+@pytest.mark.parametrize("rules", [["*****"], ["* * *"], ["~~~~", "-----"]])
+def test_a_rule_before_a_heading_stays_with_the_section_above(blank, rules):
+    parts = ["1 Farm", "Pears ripen late.", *rules, "2 Shop", "It opens at nine."]
+    text, scores = "\n\n".join(parts), [1.0, 0.0, *[0.99] * len(rules), 0.99, 0.0]
+    doc = by_paragraph(blank, text, scores, headings=[0, len(parts) - 2])
+    found = [(each.headings, each.start_char) for each in chunk(doc, 99)]
+    assert found == [(["1 Farm"], 0), (["2 Shop"], text.index("2 Shop"))]
+
+
 def test_the_title_in_front_matter_leads(topics):
     doc = markdown(topics, "---\ntitle: Orchard\n---\n\n## Pears {#pears}\n\nThey ripen late.\n")
     last = chunk(doc, 99, context=True)[-1]
