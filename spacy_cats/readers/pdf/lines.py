@@ -11,6 +11,7 @@ from typing import NamedTuple
 LEADER = re.compile(r"(?: ?[.·]){5,} ?")  # the dots in a table of contents
 NUMBER = re.compile(r"[^\w\s]{0,3} ?\d[\d\s.,:/'’-]*[^\w\s]{0,2}")  # also a sum or a date
 YEAR = re.compile(r"(?:19|20)\d\d")  # it may name a column, as other numbers do not
+UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")  # a glyph whose font does not say what it is
 _BLANK = re.compile(r"_{3,}")  # to write on
 _LETTER = re.compile(r"\w")
 

@@ -8,13 +8,12 @@ from typing import Literal
 
 from ...text import marks
 from .extents import table_end, wraps_beside
-from .lines import LEADER, Line
+from .lines import LEADER, UNKNOWN, Line
 from .page import Page
 from .rules import Rules
 from .tables import Table, is_break, table_of
 
 _BULLET = re.compile(r"[^\w(\[*–-]")
-_UNKNOWN_BULLET = re.compile("[\ufffd\ue000-\uf8ff]")
 _CLAUSE = re.compile(r"\.?\d{1,2}(?:\.\d{1,2})*\.?|[A-Z]\.|[o§]")
 STOP = re.compile(r"[.!?:。！？][\"'”’)\]]? ?(?:\d{0,2}|\[[\d,]+\])$")
 _NEIGHBOURS = 6
@@ -32,7 +31,7 @@ def marker(line: Line) -> str:
     """The bullet or number that opens a list item, with the space after it."""
     first = line.words[0].text
     set_off = len(line.cells) == 2 and line.cells[0].text == first and _CLAUSE.fullmatch(first)
-    if set_off or (_UNKNOWN_BULLET.fullmatch(first) and len(line.words) > 1):
+    if set_off or (UNKNOWN.fullmatch(first) and len(line.words) > 1):
         return first + " "
     return "" if re.match(r"[A-Z]\.|[—+]", first) else marks.item_marker(line.text)
 

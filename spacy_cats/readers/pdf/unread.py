@@ -8,10 +8,10 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfDocument
 
 from ...errors import CatsError
+from .lines import UNKNOWN
 from .page import Page
 
 OCR = "Run OCR on it first, with OCRmyPDF or spacy-layout."
-_UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")
 _UNMARKED = re.compile(r"^\S ")  # a bullet says nothing
 _STAMP_CHARS = 80  # at most, in the middle of a scanned page
 _EDGE = 0.1  # of the page's height, where courts and archives put their stamps
@@ -28,7 +28,7 @@ def unread_pages(pages: list[Page], name: str) -> Iterator[str]:
         listed = _pages([page.number for page in scanned])
         yield f"has pictures and little or no text on {listed}. {OCR}"
     texts = {page.number: "".join(_UNMARKED.sub("", a.text) for a in page.lines) for page in pages}
-    unknown = {number: len(_UNKNOWN.findall(text)) for number, text in texts.items()}
+    unknown = {number: len(UNKNOWN.findall(text)) for number, text in texts.items()}
     fonts = "has fonts that do not say which letters they draw"
     if sum(unknown.values()) > sum(map(len, texts.values())) / 5:
         raise CatsError(f"{name} {fonts}. {OCR}")
