@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
@@ -13,10 +14,13 @@ SEGMENT, EDU, CONN, SENTENCE = "SEGMENT", "EDU", "CONN", "SENTENCE"
 # A discourse tree, laid out as trees/tree.py says. Its spans are labelled with their relations.
 RELATIONS, RELATION = "relations", "RELATION"
 
-# Written by `read`. Spans are in order, do not overlap and start on a word.
+# Written by `read`. Spans are in order, do not overlap and start on a word. Its attrs may hold the
+# document's "title", the text of its "headings", and whether those are "complete".
 STRUCTURE = "cats_structure"
 HEADINGS = ("H1", "H2", "H3", "H4", "H5", "H6")
 CODE, TABLE = "CODE", "TABLE"
+ITEMS, TABLE_HEADERS = "cats_items", "cats_table_headers"
+PAGES, PAGE = "cats_pages", "PAGE"  # its attrs have the "numbers"
 # One span a cue. Its attrs are the lists "starts", "ends" and "speakers".
 CUES, CUE = "cats_cues", "CUE"
 
@@ -26,6 +30,33 @@ _PIPE_TO_ADD = {
     CONN: 'nlp.add_pipe("edu_segmenter", name="connectives", config={"task": "connectives"})',
     RELATION: 'nlp.add_pipe("discourse_parser")',
 }
+
+
+class Part(NamedTuple):
+    """A span as plain data, which keeps no Doc alive."""
+
+    start: int
+    end: int
+    start_char: int
+    end_char: int
+    label: str
+
+    @classmethod
+    def of(cls, span: Span) -> "Part":
+        return cls(span.start, span.end, span.start_char, span.end_char, span.label_)
+
+    @property
+    def level(self) -> int:
+        """That of a stated heading, or 0."""
+        return HEADINGS.index(self.label) + 1 if self.label in HEADINGS else 0
+
+
+def parts(doc: Doc, key: str) -> list[Part]:
+    return list(map(Part.of, doc.spans.get(key, ())))
+
+
+def attrs(doc: Doc, key: str) -> dict:
+    return doc.spans[key].attrs if key in doc.spans else {}
 
 
 def require_group(doc: Doc, key: str, label: str) -> SpanGroup:

@@ -13,7 +13,6 @@ from ..errors import CatsError
 from ..titles.titles import Titler
 from .labels import Labels
 from .measures import as_measure
-from .origins import Origins
 from .source import Source
 from .splitter import Splitter
 
@@ -86,7 +85,7 @@ def chunks_of(
     def frame(start: int, text: str) -> str:
         return template(labels.headings(start), labels.context(start), text)
 
-    splitter, origins = Splitter(source, measure, frame, **limits), Origins(source.doc)
+    splitter = Splitter(source, measure, frame, **limits)
     bounds = [*splitter.split(0, len(source.text), must_cut=False), len(source.text)]
     topics, sections = splitter.points.topics.tolist(), splitter.points.sections.tolist()
     chunks: list[Chunk] = []
@@ -108,7 +107,7 @@ def chunks_of(
                 headings=list(labels.headings(own_start)),
                 segments=list(range(topic, bisect_left(topics, end))),
                 context=labels.context(own_start),
-                **origins.of(start, end),
+                **source.origin(start, end),
             )
         )
     return chunks

@@ -46,17 +46,17 @@ class CutPoints:
                 self._whole[run.start() + cluster.start() + 1 : run.start() + cluster.end()] = False
         self._clusters = np.flatnonzero(self._whole)
         units = source.units
-        self._glued = source.inside([(start, end + 1) for start, end in source.heading_runs]) > 0
+        self._glued = source.inside([(start, end + 1) for start, end in units.heading_runs]) > 0
         self._firm = [each for each in sorted(set(units.firm)) if fits(*each)]
         self._fitting = set(self._firm)
         # A line that follows a heading is cut sooner than the two are parted.
-        above = {units.line_start(end): start for start, end in source.heading_runs}
+        above = {units.line_start(end): start for start, end in units.heading_runs}
         lines = [(above.get(start, start), end) for start, end in {*units.lines} - {*units.firm}]
         self._kept = self._firm + [each for each in lines if fits(*each)]
         self._in_kept = source.inside(self._kept) > 0
         self._in_blocks = source.inside([each for each in set(units.blocks) if fits(*each)])
         self.topics = self._topics()
-        headed = [start for start, _ in source.heading_runs if self._whole[start]]
+        headed = [start for start, _ in units.heading_runs if self._whole[start]]
         # Where a chunk starts whatever its size: at a topic, or at a heading.
         self.sections = self._worded(np.union1d(self.topics, headed).astype(int), set(headed))
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import regex
 
-from ..text import layout
 from ..text.corrections import corrections
 from ..text.headings import title_in_text
+from ..text.marks import TABLE_RULE
 from ..titles.titles import Titler, Titles
 from .measures import Measure
 from .source import Source
@@ -26,10 +26,10 @@ class Labels:
         self._titler = titler
         self._header_ends = [end for (_, end), _ in source.units.headers]
         self._contexts: dict[tuple[tuple[str, ...], str], str] = {}
-        self._title = layout.title(source.doc)
+        self._title = source.layout.title
         self._path_starts, self._paths = _paths(source)
         # A site shows the title in a page's front matter as its top heading.
-        has_top = any(each.span.label_ == "H1" for each in source.headings)
+        has_top = any(each.span.level == 1 for each in source.headings)
         if self._title and not has_top and source.text.lstrip().startswith(("---", "+++")):
             self._paths = [tuple(dict.fromkeys([self._title, *path])) for path in self._paths]
         self._title = self._title or title_in_text(source.text, source.headings)
@@ -65,7 +65,7 @@ class Labels:
             (start, end), table_end = self._source.units.headers[table - 1]
             if offset < table_end:
                 rows = self._source.text[start:end].strip().splitlines()
-                named = (row.strip() for row in rows if row.strip("-=+|: \t"))
+                named = (row.strip() for row in rows if row and not TABLE_RULE.fullmatch(row))
                 return regex.sub(" +", " ", "\n".join(named))
         return ""
 
@@ -75,7 +75,7 @@ def _paths(source: Source) -> tuple[list[int], list[tuple[str, ...]]]:
     if corrected := corrections(source.doc):
         titles = [(source.doc[each.token].idx, each.level, each.title) for each in corrected]
     else:  # a run of headings holds from its first on
-        runs = [start for start, _ in source.heading_runs]
+        runs = [start for start, _ in source.units.heading_runs]
         titles = [
             (runs[bisect_right(runs, span.start_char) - 1], depth, title)
             for span, title, depth in source.headings

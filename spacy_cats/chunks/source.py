@@ -1,33 +1,25 @@
 """What is known of a Doc's text before any size is."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
 from .. import groups
-from ..text.headings import headings
-from ..text.units import Range, Units
+from ..text.units import Range
 from ..text.words import Words
 
 
 class Source:
     def __init__(self, doc: Doc, spans_key: str) -> None:
-        self.doc, self.spans_key, self.text, self.words = doc, spans_key, doc.text, Words(doc)
+        self.doc, self.spans_key, self.words = doc, spans_key, Words(doc)
         self.segments = list(groups.require_group(doc, spans_key, groups.SEGMENT))
         self.segment_starts = [0, *(span.start_char for span in self.segments[1:])]
         self.scored = groups.sentences_key(spans_key) in doc.spans  # or else the user's own
-        self.headings = headings(doc, spans_key)
-        ranges = [(each.span.start_char, each.span.end_char) for each in self.headings]
-        self.units = Units(self.words, self.text, ranges)
-        self.heading_runs: list[Range] = []  # each up to the first word of its text
-        firsts = np.append(self.words.start_chars, len(self.text))
-        for start, end in ranges:
-            if self.heading_runs and self.heading_runs[-1][1] >= start:
-                start = self.heading_runs.pop()[0]
-            self.heading_runs.append(
-                (self.units.line_start(start), int(firsts[np.searchsorted(firsts, end)]))
-            )
+        self.layout = layout = self.words.layout
+        self.text, self.headings = layout.text, layout.headings(spans_key)
+        self.units = layout.units(self.words, spans_key)
 
     def segment_at(self, offset: int) -> int:
         return bisect_right(self.segment_starts, offset) - 1
@@ -39,3 +31,19 @@ class Source:
         np.add.at(steps, starts + 1, 1)
         np.add.at(steps, ends, -1)
         return np.cumsum(steps[:-1], dtype=np.int16)
+
+    def origin(self, start: int, end: int) -> dict[str, Any]:
+        """When these characters were said and by whom, or which pages they are on."""
+
+        def touching(parts: list[groups.Part]) -> slice:
+            first = bisect_right(parts, start, key=lambda part: part.end_char)
+            return slice(first, bisect_left(parts, end, key=lambda part: part.start_char))
+
+        cues = self.layout.cues
+        said = touching(cues.parts)
+        return {
+            "start": min(cues.starts[said], default=None),
+            "end": max(cues.ends[said], default=None),
+            "speakers": list(dict.fromkeys(filter(None, cues.speakers[said]))),
+            "pages": list(self.layout.page_numbers[touching(self.layout.pages)]),
+        }

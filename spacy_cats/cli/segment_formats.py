@@ -19,7 +19,7 @@ from ..outlines.chapter_formats import WRITERS, youtube_chapters
 from ..outlines.chapters import chapters
 from ..outlines.section_formats import to_markdown, to_outline
 from ..outlines.sections import outline
-from ..text import layout
+from ..text.layout import layout_of
 from ..titles.titles import Titler
 from ..viewer.page import render
 from .options import printable
@@ -94,7 +94,7 @@ def _markdown(done: Done) -> str:
 
 
 def _html(done: Done) -> str:
-    return render(done.doc, title=layout.title(done.doc) or done.job.label, titler=done.titler)
+    return render(done.doc, title=layout_of(done.doc).title or done.job.label, titler=done.titler)
 
 
 def _docbin(done: Done) -> bytes:

@@ -8,7 +8,8 @@ from ..chunks.chunks import Chunk
 from ..chunks.labels import SEPARATOR
 from ..exports.trees import as_indented
 from ..files.reading import LINE_END
-from ..text.times import clock, times_at
+from ..text.layout import layout_of
+from ..text.times import clock
 from ..titles.titles import Titler
 from .options import printable
 
@@ -21,7 +22,7 @@ def as_text(doc: Doc, name: str, chunks: list[Chunk] | None, titler: Titler | No
     """EDUs are parted by a bar, and connectives stand in braces. A tree comes last."""
     if chunks is None:
         segments = list(doc.spans[groups.SEGMENTS])
-        times = times_at(doc, [span.start for span in segments])
+        times = layout_of(doc).cues.times_at([span.start for span in segments])
         titles = segment_titles(doc, titler)
         parts = [
             (title if time is None else f"{clock(time)} {title}", span.start_char, span.end_char)

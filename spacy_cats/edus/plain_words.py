@@ -1,19 +1,15 @@
 """A Doc's words as its reader sees them: without markup."""
 
 from itertools import compress
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.tokens import Doc
 
-from .. import groups
+from ..text.markup import Range, have_signs
 from ..text.type_cache import TypeCache
 from ..text.words import Words
-from .markup import Markup, Range, find_markup, have_signs
 
 _signs = TypeCache(have_signs)
-# Pipes in a row ask for the same, so a Doc's markup is kept with what it was found in.
-_found: WeakKeyDictionary[Doc, tuple[object, Markup]] = WeakKeyDictionary()
 
 
 class PlainWords(Words):
@@ -24,17 +20,10 @@ class PlainWords(Words):
         self.wholes: list[Range] = []
         self.bars: list[int] = []
         self._marked_up: Words | None = None
-        if doc.spans.get(groups.STRUCTURE) or _signs(self.hashes, self.strings).any():
-            text, hidden, self.wholes, self.bars = self._markup()
+        if self.layout.blocks or _signs(self.hashes, self.strings).any():
+            hidden, self.wholes, self.bars = self.layout.markup
             if hidden.any():
-                self._leave_out(text, hidden)
-
-    def _markup(self) -> Markup:
-        blocks = [(b.start, b.end, b.label) for b in self.doc.spans.get(groups.STRUCTURE, ())]
-        source = hash(self._array[:, :3].tobytes()), blocks
-        if (known := _found.get(self.doc)) is None or known[0] != source:
-            known = _found[self.doc] = source, find_markup(self.doc)
-        return known[1]
+                self._leave_out(self.layout.text, hidden)
 
     def _leave_out(self, text: str, hidden: np.ndarray) -> None:
         self._marked_up = whole = Words(self.doc)
@@ -58,14 +47,11 @@ class PlainWords(Words):
         if (whole := self._marked_up) is None:
             return super().start_tokens(starts)
         tokens = self.tokens.copy()
-        blocks = [block.start for block in self.doc.spans.get(groups.STRUCTURE, ())]
+        blocks = [block.start for block in self.layout.blocks]
         lines, fences = whole.line_ends > 0, np.zeros(len(whole) + 1, dtype=bool)
         fences[whole.start_chars.searchsorted([start for start, _ in self.wholes])] = True
         openers = [whole.tokens[mask] for mask in (whole.spaced, lines, lines & fences[:-1])]
-        for places in (
-            *openers,
-            np.array(blocks, dtype=np.int64),
-        ):  # each kind outranks those before it
+        for places in (*openers, np.array(blocks, dtype=np.int64)):  # the later kind outranks
             last = np.full(len(self) + 1, -1)
             np.maximum.at(last, self.index(places), places)
             tokens = np.where(last[:-1] < 0, tokens, last[:-1])

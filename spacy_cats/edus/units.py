@@ -4,11 +4,10 @@ import numpy as np
 from spacy.tokens import Span
 
 from .. import groups
-from ..text.lines import line_starts
 from ..text.marks import item_marker
 from ..text.type_cache import TypeCache
 from ..text.words import Passages, Words
-from .breaks import block_breaks, line_breaks, part_breaks
+from .breaks import layout_breaks
 from .plain_words import PlainWords
 from .schemes import OUTSIDE, Scheme
 
@@ -40,11 +39,9 @@ def find_spans(
     words, ranges = passages
     segments = groups.starts_labelled(words.doc, groups.SEGMENT)
     edges = [*segments, *words.tokens[[start for start, _ in ranges]].tolist()]
-    breaks = block_breaks(words) | words.mask(edges)
+    breaks = layout_breaks(words, lines=lines, parts=scheme.covers) | words.mask(edges)
     if not (scheme.covers and isinstance(words, PlainWords)):
-        breaks |= line_starts(words) if lines else False
         return scheme.spans(words, scheme.decode(probabilities, threshold, breaks))
-    breaks |= part_breaks(words) | (line_breaks(words) if lines else False)
     starts = _starts(words, breaks, words.mask(segments), 1 - probabilities[:, OUTSIDE], threshold)
     return groups.partition(words.doc, sorted({*words.start_tokens(starts), *segments}), groups.EDU)
 

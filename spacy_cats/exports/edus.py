@@ -7,9 +7,9 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from .. import groups
-from ..edus.breaks import block_breaks, line_breaks, part_breaks, turns
-from ..edus.markup import find_markup
+from ..edus.breaks import layout_breaks
 from ..edus.plain_words import PlainWords
+from ..text.layout import layout_of
 from ..trees.tree import Node, read_tree, without_edus
 
 # rstWeb keeps nothing of a unit but its text, without the whitespace around it.
@@ -28,8 +28,8 @@ def one_line(text: str) -> str:
 
 def edu_texts(doc: Doc, spans_key: str = groups.EDUS) -> list[str]:
     """Each EDU on one line, without markup. One that has nothing else is empty."""
-    text, hidden, *_ = find_markup(doc)
-    shown = (~hidden).tolist()
+    layout = layout_of(doc)
+    text, shown = layout.text, (~layout.markup.hidden).tolist()
     extents = (
         slice(edu.start_char, edu.end_char)
         for edu in groups.require_group(doc, spans_key, groups.EDU)
@@ -46,13 +46,14 @@ def units_and_tree(
 ) -> tuple[list[Unit], list[Node]]:
     """The EDUs that have a text, and the tree over those. Without a key there are no nodes."""
     texts, words = edu_texts(doc, spans_key), PlainWords(doc)
-    opens, speakers = block_breaks(words) | part_breaks(words) | line_breaks(words), turns(words)
-    units, name = list[Unit](), None
+    opens = layout_breaks(words, lines=True, parts=True)
+    speakers = {turn.start: turn.label for turn in words.layout.cues.turns}
+    units, name = list[Unit](), ""
     for edu, text in zip(doc.spans[spans_key], texts, strict=True):
         name = next((speakers[i] for i in range(edu.start, edu.end) if i in speakers), name)
         if text:
             named = f"{one_line(name)}: {text}" if name else text
             units.append(Unit(named, not units or bool(opens[words.index(edu.start)])))
-            name = None
+            name = ""
     nodes = read_tree(doc, tree_key, spans_key) if tree_key else []
     return units, without_edus(nodes, list(map(bool, texts)))

@@ -40,7 +40,7 @@ def chapters(
             "spacy_cats.read from subtitles, a recogniser's JSON or timed records. For lines "
             'such as "[00:01:02] Name: text", give it format="transcript".'
         )
-    outliner, text = Outliner(doc, spans_key), doc.text
+    outliner = Outliner(doc, spans_key)
     if n is None and min_duration is None and max_duration is None:
         sections = outliner.own(titler, subsections=False)
     else:
@@ -53,7 +53,7 @@ def chapters(
             each.start or 0.0,
             each.end or 0.0,
             each.title,
-            text[each.start_char : each.end_char].strip(),
+            outliner.layout.text[each.start_char : each.end_char].strip(),
         )
         for each in sections
     ]

@@ -9,8 +9,6 @@ import numpy as np
 
 from ..text.corrections import corrections
 from ..text.headings import Heading
-from ..text.layout import front_matter_end
-from ..text.times import cue_times, nearest_cues
 from ..text.words import Words
 
 _LONG = 300  # words under one heading, from which they get subsections
@@ -29,7 +27,7 @@ def from_cuts(
 ) -> Iterator[Entry]:
     """`main` and `every` are the tokens that start main sections and all, in order."""
     bounds = [*(heading.span.start for heading in headings), len(words.doc)]
-    front = np.searchsorted(words.start_chars, front_matter_end(words.doc)) if headings else 0
+    front = np.searchsorted(words.start_chars, words.layout.front_matter_end) if headings else 0
     if words.index(bounds[0]) > front:
         yield from _found(0, bounds[0], 1, main, every)
     else:  # front matter and blank lines belong to the first heading
@@ -45,7 +43,7 @@ def from_cuts(
 def from_corrections(words: Words, headings: list[Heading]) -> Iterator[Entry]:
     doc, found = words.doc, corrections(words.doc)
     by_word = {words.index(each.span.start): each for each in headings}
-    if (front := front_matter_end(doc)) and len(found) > 1 and found[1].level == 1:
+    if (front := words.layout.front_matter_end) and len(found) > 1 and found[1].level == 1:
         # The viewer shows front matter as a section, and an outline does not.
         found = found if doc.text[front : doc[found[1].token].idx].strip() else found[1:]
     for i, (token, level, title, is_heading, _) in enumerate(found):
@@ -55,8 +53,8 @@ def from_corrections(words: Words, headings: list[Heading]) -> Iterator[Entry]:
 
 def around_chapters(words: Words, main: Sequence[int], every: Sequence[int]) -> list[int]:
     """All cuts, where the main ones were found apart from the others, which must make way."""
-    if cue_times(words.doc) is not None:
-        firsts, nearest = nearest_cues(words.doc, every)
+    if words.layout.cues.timed:
+        firsts, nearest = words.layout.cues.nearest(every)
         every = firsts[nearest].tolist()
     tops, places = words.index(main), words.index(every)
     near = np.searchsorted(tops, places + _NEAR) > np.searchsorted(tops, places - _NEAR)

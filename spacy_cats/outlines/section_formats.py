@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from .. import groups
 from ..files.reading import LINE_END
-from ..text import layout
 from ..text.corrections import corrections
-from ..text.headings import headings
+from ..text.layout import layout_of
+from ..text.marks import item_marker
 from ..text.times import clock
 from .sections import Section, walk
 
 _INLINE = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#(?=#*$)")
 _LINE_START = re.compile(r"(?m)^(?:[#>=+-]|\d+[.)](?!\S))")
-_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?=\w)")
 _PARAGRAPH = 1000  # characters, above which a paragraph is split
 
 
@@ -28,13 +27,13 @@ def to_outline(sections: Sequence[Section]) -> str:
 
 def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.SEGMENTS) -> str:
     """Markdown stays as it is. Other text is escaped, and gets paragraphs and speakers' names."""
-    text, is_markdown = doc.text, groups.STRUCTURE in doc.spans
-    own = deque(headings(doc, spans_key))
+    layout = layout_of(doc)
+    text, is_markdown, own = layout.text, layout.is_marked_up, deque(layout.headings(spans_key))
     put: dict[int, list[str]] = defaultdict(list)  # the headings to put at each character
     resume: dict[int, int] = {}  # where the text goes on after a heading of its own
-    own_start = own_end = front = layout.front_matter_end(doc)
+    own_start = own_end = front = layout.front_matter_end
     # New headings take their number of marks from the last stated one, or else from the first.
-    depth, marks = 1, next(filter(None, (_marks(each.span) for each in own)), 1)
+    depth, marks = 1, next(filter(None, (each.span.level for each in own)), 1)
     dropped = []  # headings whose cut a person has removed
     for section in walk(sections):
         start = max(section.start_char, front)
@@ -44,19 +43,19 @@ def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.S
             span, title, level = own.popleft()
             start = own_start = span.start_char
             resume[start] = own_end = span.end_char
-            if _marks(span) and (title, level) == (section.title, section.level):
-                depth, marks = section.level, _marks(span)
-                put[start].append(span.text)
+            if span.level and (title, level) == (section.title, section.level):
+                depth, marks = section.level, span.level
+                put[start].append(text[start:own_end])
                 continue
         elif start < own_end:
             start = own_start
         n_marks = min(max(section.level - depth + marks, 1), 6)
         put[start].append(f"{'#' * n_marks} {_label(section)}")
     for span, title, _ in (*dropped, *own) if corrections(doc) else ():
-        if _marks(span):
+        if span.level:
             put[span.start_char].append(f"**{_escape(title)}**")
             resume[span.start_char] = span.end_char
-    turns = {span.start_char: name or "" for span, name in layout.turns(doc)}
+    turns = {turn.start_char: turn.label for turn in layout.cues.turns}
     breaks = {*put, *turns, 0, len(text)}
     if not is_markdown:
         breaks |= _paragraph_starts(doc, spans_key, breaks)
@@ -69,11 +68,6 @@ def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.S
         name = f"**{_escape(speaker)}:** " if speaker and (start in turns or start in put) else ""
         blocks.append(body.strip("\n").rstrip() if is_markdown else name + _as_prose(body))
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def _marks(heading: Span) -> int:
-    """The level that markup gives it, or 0."""
-    return groups.HEADINGS.index(heading.label_) + 1 if heading.label_ in groups.HEADINGS else 0
 
 
 def _label(section: Section) -> str:
@@ -90,7 +84,9 @@ def _as_prose(text: str) -> str:
     """Escaped, but for the marks of lists, and with no indent that would make it code."""
     lines = []
     for line in map(str.strip, text.strip().split("\n")):
-        mark = item.end() if (item := _ITEM.match(line)) else 0
+        marker = item_marker(line)
+        is_item = re.match(r"\w", line[len(marker) :]) and not marker.startswith("[")  # or a link
+        mark = len(marker) if is_item else 0
         lines.append(line[:mark] + _escape(line[mark:]))
     return "\n".join(lines)
 
@@ -104,7 +100,7 @@ def _paragraph_starts(doc: Doc, spans_key: str, breaks: set[int]) -> set[int]:
     whole = np.array([not sentence[0].text[0].islower() for sentence in sentences], dtype=bool)
     if 2 * whole.sum() > len(whole):
         starts, scores = starts[whole], scores[whole]
-    blank_lines = (gap.end() for gap in re.finditer(r"\n[ \t\r]*\n", doc.text))
+    blank_lines = (gap.end() for gap in re.finditer(r"\n[ \t\r]*\n", layout_of(doc).text))
     todo, found = list(pairwise(sorted({*breaks, *blank_lines}))), set()
     while todo:
         start, end = todo.pop()

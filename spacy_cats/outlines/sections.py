@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from spacy.tokens import Doc, Span
 
 from .. import groups
-from ..text.times import cue_times, times_at
 from ..titles.titles import Titler, Titles
 from ..topics.segments import Cutter
 from .entries import Entry, around_chapters, from_corrections, from_cuts
@@ -41,6 +40,7 @@ class Outliner:
     def __init__(self, doc: Doc, spans_key: str = groups.SEGMENTS) -> None:
         self.titles, self.cutter = Titles(doc, spans_key), Cutter(doc, spans_key)
         self._doc, self._words, self.headings = doc, self.titles.words, self.titles.headings
+        self.layout, self.cues = self._words.layout, self._words.layout.cues
 
     def own(self, titler: Titler | None = None, *, subsections: bool = True) -> list[Section]:
         """By the Doc's corrections, or else by its segments."""
@@ -66,8 +66,8 @@ class Outliner:
             unclosed.append(i)
         spans = [doc[entry.token : end] for entry, end in zip(entries, ends, strict=True)]
         titles = self._titles(entries, spans, titler)
-        name = "Section" if cue_times(doc) is None else "Chapter"
-        times = zip(times_at(doc, [e.token for e in entries]), times_at(doc, ends), strict=True)
+        name = "Chapter" if self.cues.timed else "Section"
+        times = zip(*map(self.cues.times_at, ([e.token for e in entries], ends)), strict=True)
         siblings: list[list[Section]] = [[]]  # the open list at each level
         for entry, title, span, (start, end) in zip(entries, titles, spans, times, strict=True):
             level = entry.level

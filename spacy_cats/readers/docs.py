@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from .. import groups
-from ..text import layout
 from ..text.markdown import ITEM, TABLE_HEADER, Block
 from ..text.words import Words
 from .draft import Draft
@@ -32,16 +31,16 @@ def from_draft(draft: Draft, nlp: Language) -> Doc:
         stated["complete"] = True
     for key, labels, attrs in (
         (groups.STRUCTURE, (*groups.HEADINGS, groups.CODE, groups.TABLE), stated),
-        (layout.ITEMS, (ITEM,), {}),
-        (layout.TABLE_HEADERS, (TABLE_HEADER,), {}),
+        (groups.ITEMS, (ITEM,), {}),
+        (groups.TABLE_HEADERS, (TABLE_HEADER,), {}),
     ):
         _store(words, key, [block for block in blocks if block.label in labels], attrs)
     if draft.page_starts:
         bounds = pairwise([*draft.page_starts.values(), len(draft.text)])
         pages = dict(zip(draft.page_starts, bounds, strict=True))
         filled = {n: at for n, at in pages.items() if np.ptp(words.start_chars.searchsorted(at))}
-        places = [Block(layout.PAGE, *at) for at in filled.values()]
-        _store(words, layout.PAGES, places, {"numbers": list(filled)})
+        places = [Block(groups.PAGE, *at) for at in filled.values()]
+        _store(words, groups.PAGES, places, {"numbers": list(filled)})
     return words.doc
 
 

@@ -5,12 +5,9 @@ from collections import Counter
 from typing import NamedTuple
 
 import regex
-from spacy.tokens import Doc, Span
 
-from .. import groups
-from . import layout
-from .heading_styles import BARE, CAPITALS, PLAIN, STATED, Style, title_and_style
-from .plain_headings import plain_headings
+from ..groups import Part
+from .heading_styles import BARE, CAPITALS, PLAIN, STATED, Style
 
 # Parts that follow a document's body, and so stand beside its main sections, not under the last.
 _BACK_MATTER = re.compile(
@@ -24,15 +21,14 @@ _TITLE_LINE = regex.compile(r"\s*(\p{Lu}[^\r\n]{0,250}[\w)?])[ \t]*\r?\n[ \t\r]*
 
 
 class Heading(NamedTuple):
-    span: Span  # with its markup or underline
+    span: Part  # with its markup or underline
     title: str  # as it reads, on one line
     depth: int  # 1, and one more for each heading that it stands under
 
 
-def headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Heading]:
+def nested(stated: list[Heading], plain: list[tuple[Part, str, Style]]) -> list[Heading]:
     """All headings in order. Those in plain text nest by their numbering or style."""
-    styled = [(h.span, h.title, Style((STATED, h.level))) for h in layout.headings(doc)]
-    styled += [(span, *title_and_style(span.text)) for span in plain_headings(doc, spans_key)]
+    styled = [(span, title, Style((STATED, level))) for span, title, level in stated] + plain
     styled.sort(key=lambda each: each[0].start)
     is_back = [style in (PLAIN, CAPITALS) and _BACK_MATTER.match(t) for _, t, style in styled]
     body = {i: style for i, (*_, style) in enumerate(styled) if not is_back[i]}
@@ -42,8 +38,8 @@ def headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Heading]:
     for i, (span, title, style) in enumerate(styled):
         if is_back[i]:
             # The main sections are the highest that recur. Until their last, the body goes on.
-            plain = [each for each in above if STATED < each.rank[0] < BARE] or [style]
-            main = next((each for each in plain if uses[each] > 1), plain[0])
+            ranked = [each for each in above if STATED < each.rank[0] < BARE] or [style]
+            main = next((each for each in ranked if uses[each] > 1), ranked[0])
             style = main if last_use.get(main, -1) < i else style
         if style in above:
             del above[above.index(style) :]

@@ -1,88 +1,113 @@
-"""What `read` keeps of a file's layout, and how to get it back from a Doc.
+"""The one account of a Doc's layout: what its file states, and else what its text shows."""
 
-It is all in span groups, so a DocBin keeps it. Any Doc may lack any of it.
-"""
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary, ref
 
-from itertools import groupby
-from typing import NamedTuple
-
-from spacy.tokens import Doc, Span
+import numpy as np
+from spacy.tokens import Doc
 
 from .. import groups
-from . import markdown
+from . import marks
 from .front_matter import front_matter
+from .headings import Heading, nested
+from .lines import line_starts
+from .markdown import heading_text
+from .markup import Markup, find_markup
+from .plain_headings import plain_headings
+from .times import Cues
+from .units import Units
+from .words import Words
 
-# Headings, code and tables are in `groups.STRUCTURE`. Its attrs may hold the document's
-# "title", and "headings": the text of each heading, without markup.
-ITEMS, TABLE_HEADERS, PAGES = "cats_items", "cats_table_headers", "cats_pages"
-PAGE = "PAGE"
+T = TypeVar("T")
 
-
-class Heading(NamedTuple):
-    span: Span
-    level: int  # from 1 to 6
-    title: str  # without markup or anchors
-
-
-class Page(NamedTuple):
-    span: Span
-    number: int  # its place in the file, from 1
+_STATED = (groups.STRUCTURE, groups.ITEMS, groups.TABLE_HEADERS, groups.PAGES, groups.CUES)
+_layouts: WeakKeyDictionary[Doc, tuple[object, "Layout"]] = WeakKeyDictionary()
 
 
-class Turn(NamedTuple):
-    span: Span
-    speaker: str | None
+def layout_of(doc: Doc) -> "Layout":
+    """The same object for as long as the Doc's tokens and stated groups stay the same."""
+    stated = [doc.spans[key].to_bytes() if key in doc.spans else None for key in _STATED]
+    source = hash((doc.to_array(["ORTH", "SPACY"]).tobytes(), *stated))
+    if (known := _layouts.get(doc)) is None or known[0] != source:
+        known = _layouts[doc] = source, Layout(doc)
+    return known[1]
 
 
-def title(doc: Doc) -> str | None:
-    """The title in the file's front matter or properties, which its text may not show."""
-    structure = doc.spans.get(groups.STRUCTURE)
-    return None if structure is None else structure.attrs.get("title")
+class Layout:
+    """What takes work is worked out on first use. All of it is shared: do not change it.
 
+    It holds plain data and no Span or `Words`, which would keep the Doc alive for ever.
+    """
 
-def is_complete(doc: Doc) -> bool:
-    """Whether the file's format states every heading, so that no plain line is one."""
-    structure = doc.spans.get(groups.STRUCTURE)
-    return structure is not None and structure.attrs.get("complete", False)
+    def __init__(self, doc: Doc) -> None:
+        self._doc, self._known = ref(doc), dict[object, tuple[object, Any]]()
+        self._stated = stated = groups.attrs(doc, groups.STRUCTURE)
+        self.title: str | None = stated.get("title")  # which the text may not show
+        self.is_marked_up = groups.STRUCTURE in doc.spans
+        self.blocks = groups.parts(doc, groups.STRUCTURE)  # headings, code and tables
+        self.items = groups.parts(doc, groups.ITEMS)
+        self.table_headers = groups.parts(doc, groups.TABLE_HEADERS)
+        self.pages = groups.parts(doc, groups.PAGES)
+        self.page_numbers: list[int] = groups.attrs(doc, groups.PAGES).get("numbers", [])
+        self.cues = Cues(doc)
+        # Whether a plain line may be a heading.
+        self.lacks_headings = sum(block.level > 0 for block in self.blocks) < 2 and not (
+            stated.get("complete") or groups.CUES in doc.spans
+        )
 
+    @property
+    def doc(self) -> Doc:
+        return cast(Doc, self._doc())
 
-def front_matter_end(doc: Doc) -> int:
-    """The character after a Markdown file's front matter, or 0."""
-    blocks = doc.spans.get(groups.STRUCTURE)
-    opens = blocks and blocks[0].label_ == groups.CODE and blocks[0].start < 2
-    return front_matter(doc[: blocks[0].end].text).end_char if blocks and opens else 0
+    @cached_property
+    def text(self) -> str:
+        return self.doc.text
 
+    @cached_property
+    def front_matter_end(self) -> int:
+        """The character after a Markdown file's front matter, or 0."""
+        opening = [b for b in self.blocks[:1] if b.label == groups.CODE and b.start < 2]
+        return front_matter(self.text[: opening[0].end_char]).end_char if opening else 0
 
-def headings(doc: Doc) -> list[Heading]:
-    """The headings that the file states, in order."""
-    spans = [span for span in doc.spans.get(groups.STRUCTURE, ()) if span.label_ in groups.HEADINGS]
-    titles = doc.spans[groups.STRUCTURE].attrs.get("headings", ()) if spans else ()
-    if len(titles) != len(spans):
-        titles = [markdown.heading_text(span.text) for span in spans]
-    return [Heading(s, int(s.label_[1]), text) for s, text in zip(spans, titles, strict=True)]
+    @cached_property
+    def markup(self) -> Markup:
+        return find_markup(self.text, self.blocks)
 
+    @cached_property
+    def labels(self) -> dict[int, marks.Label]:
+        """What may name a speaker, by the first character of its line."""
+        return marks.labels(self.text)
 
-def list_items(doc: Doc) -> list[Span]:
-    """Each item from its marker on, in order. An item holds the items nested in it."""
-    return list(doc.spans.get(ITEMS, ()))
+    @cached_property
+    def stated_headings(self) -> list[Heading]:
+        """Each with the level that the file gives it."""
+        blocks, titles = [b for b in self.blocks if b.level], self._stated.get("headings", ())
+        if len(titles) != len(blocks):
+            titles = [heading_text(self.text[b.start_char : b.end_char]) for b in blocks]
+        return [Heading(b, title, b.level) for b, title in zip(blocks, titles, strict=True)]
 
+    def line_starts(self, words: Words) -> np.ndarray:
+        """Marks each of the Doc's words that opens a line, unless the last was only wrapped."""
+        return self._once(type(words), None, lambda: line_starts(words))
 
-def table_headers(doc: Doc) -> list[Span]:
-    """The header row, with the rule under it, of each table that has one."""
-    return list(doc.spans.get(TABLE_HEADERS, ()))
+    def headings(self, spans_key: str = groups.SEGMENTS) -> list[Heading]:
+        """All in order, with those that this topic pipe finds in plain text."""
 
+        def find() -> list[Heading]:
+            plain = plain_headings(self.doc, spans_key) if scored else []
+            return nested(self.stated_headings, plain)
 
-def pages(doc: Doc) -> list[Page]:
-    """A PDF's pages that have text, in order. They do not overlap."""
-    if PAGES not in doc.spans:
-        return []
-    group = doc.spans[PAGES]
-    return [Page(*page) for page in zip(group, group.attrs.get("numbers", ()), strict=False)]
+        group = self.doc.spans.get(groups.sentences_key(spans_key))
+        scored = group.to_bytes() if group else None
+        return self._once((Heading, spans_key), scored, find)
 
+    def units(self, words: Words, spans_key: str = groups.SEGMENTS) -> Units:
+        headings = self.headings(spans_key)
+        return self._once((Units, spans_key), headings, lambda: Units(words, headings))
 
-def turns(doc: Doc) -> list[Turn]:
-    """A transcript's runs of cues with one speaker, in order."""
-    cues = doc.spans.get(groups.CUES)
-    said = zip(cues, cues.attrs.get("speakers", ()), strict=False) if cues else ()
-    runs = ((name, [cue for cue, _ in run]) for name, run in groupby(said, lambda pair: pair[1]))
-    return [Turn(doc[run[0].start : run[-1].end], name) for name, run in runs]
+    def _once(self, key: object, source: object, make: Callable[[], T]) -> T:
+        if (known := self._known.get(key)) is None or known[0] != source:
+            known = self._known[key] = source, make()
+        return known[1]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .marks import MODELS_MARKS
+from .marks import MODELS_MARKS, opens_unit
 from .word_kinds import (
     CAPITALS,
     CLOSER,
@@ -22,6 +22,7 @@ from .words import Words
 _NEARBY = 8  # lines on each side from which a margin is learnt
 _NARROWEST, _WIDEST = 15, 160  # margins, in characters
 _LONGEST_WORD = 25
+_LINE_HEAD = 12  # words, enough to hold a line's marker or label
 
 
 def _around(values: np.ndarray, reach: int = _NEARBY) -> np.ndarray:
@@ -32,18 +33,55 @@ def _around(values: np.ndarray, reach: int = _NEARBY) -> np.ndarray:
 def line_starts(words: Words) -> np.ndarray:
     """Marks the first word of each line, unless the line before it was only wrapped.
 
-    An underline belongs to the line above it, and an overline to the line below. The array is
-    shared: do not change it.
+    An underline belongs to the line above it, and an overline to the line below.
     """
-    return words.once(_line_starts)
-
-
-def _line_starts(words: Words) -> np.ndarray:
     marked = words.line_ends > 0
     if (words.line_ends == 1).any():
         lines = _Lines(words, word_kinds(words))
         marked[lines.firsts[1:]] = ~(lines.wrapped() | lines.ruled())
     return marked
+
+
+def short_line_starts(words: Words) -> np.ndarray:
+    """For models without `lines`: a line whose first word would have fitted on the one before."""
+    marked = np.zeros(len(words), dtype=bool)
+    firsts = np.flatnonzero(words.line_ends)
+    if not len(firsts):
+        return marked
+    bounds = np.concatenate([[0], firsts, [len(words)]])
+    widths = words.end_chars[bounds[1:] - 1] - words.start_chars[bounds[:-1]]
+    paragraph = np.append(0, np.cumsum(words.line_ends[firsts] > 1))
+    margin = np.zeros(paragraph[-1] + 1, dtype=np.int64)
+    np.maximum.at(margin, paragraph, widths)
+    spaced = np.append(np.flatnonzero(words.spaced), len(words))
+    word_ends = words.end_chars[spaced[np.searchsorted(spaced, firsts, "right")] - 1]
+    needed = widths[:-1] + 1 + word_ends - words.start_chars[firsts]
+    marked[firsts] = needed < 0.7 * np.minimum(margin[paragraph[:-1]], 100)
+    return marked
+
+
+def line_breaks(words: Words, starts: np.ndarray) -> np.ndarray:
+    """The `line_starts`, less those that a sentence runs on into, for EDUs.
+
+    `line_starts` knows a wrapped line by the margin, which a lone short line does not show.
+    """
+    breaks = starts.copy()
+    if not (breaks & (words.line_ends == 1)).any():
+        return breaks
+    kinds, firsts = word_kinds(words), np.flatnonzero(words.line_ends)
+    opening, ending = kinds[firsts], kinds[firsts - 1]
+    stopped = np.logical_or.reduceat(kinds & (STOP | DOTTED) > 0, firsts)
+    unfinished = (words.line_ends[firsts] == 1) & (ending & (STOP | DOTTED | CLOSER) == 0)
+    for line in np.flatnonzero(unfinished & breaks[firsts]).tolist():
+        unfinished[line] = not opens_unit(words.join(firsts[line], firsts[line] + _LINE_HEAD))
+    # Lines in lower case may be posts or a list, unless a stop ends what a capital began.
+    lower = unfinished & (opening & LOWER > 0)
+    run = np.cumsum(~lower)
+    capitals = np.logical_or.reduceat(kinds & UPPER > 0, np.append(0, firsts))
+    capitals = capitals[np.append(True, ~lower)]  # in the first line of each run
+    sentence = lower & capitals[run] & (np.bincount(run, lower & stopped) > 0)[run]
+    breaks[firsts[unfinished & (sentence | (ending & FUNCTION > 0))]] = False
+    return breaks
 
 
 class _Lines:

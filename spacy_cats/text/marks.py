@@ -1,6 +1,7 @@
-"""What opens an item, a turn or a record. Each function takes one line, without its indent."""
+"""What opens an item, a turn, a record or a numbered heading. Lines come without their indent."""
 
 import re
+from typing import NamedTuple
 
 BULLETS = "-*+•‣◦▪▫■□●○⁃∙·✓➢►–—"
 _ORDINAL = r"\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}"
@@ -8,6 +9,9 @@ _ITEM = re.compile(
     rf"(?:[{re.escape(BULLETS)}]|(?:{_ORDINAL})[.)]|\((?:{_ORDINAL})\)|\[(?:{_ORDINAL})\])[ \t]+"
     r"|[•‣◦▪▫■●➢►・](?=\S)|\d{1,3}[、．）](?=\D)|（\d{1,3}）"
 )
+# As in "2.1 " or "A.1 ". Its groups are all before the last number, and that number.
+SECTION_NUMBER = re.compile(r"((?:[A-Z]\.(?=\d))?(?:\d{1,3}\.)*)(\d{1,3})[.)]?\s+(?=\S)")
+TABLE_RULE = re.compile(r"[-=+|:\s]+")
 _TIME = r"[\[(]?\d[\d:.,]{2,12}[\])]?"
 _LABEL = re.compile(
     rf"(?:{_TIME} +)?(?:- ?|>> ?|\*\*|@)?\[?(?P<name>[^\W\d_][^\n:：\[\]()*!?\"“]{{0,49}}?"
@@ -15,6 +19,7 @@ _LABEL = re.compile(
     r"(?::\**(?:[ \t]+|$)|：)"
 )
 _NICK = re.compile(rf"(?:{_TIME} +)?<(?P<name>\w+)> ")
+_LINE_WITH_COLON = re.compile(r"^[^\S\n]*+([^\r\n]{1,90}[:：>][^\r\n]{0,3})", re.MULTILINE)
 _RECORD = re.compile(r"[|{]|[\[(]?\d+[:/-]\d")
 _PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"}
 _MAX_NAME_WORDS = 5
@@ -28,9 +33,19 @@ MODELS_MARKS = re.compile(
 )
 
 
+class Label(NamedTuple):
+    name: str
+    end_char: int
+
+
 def item_marker(line: str) -> str:
     """The bullet or number that opens a list item, with the space after it, or ""."""
     return found[0] if (found := _ITEM.match(line)) else ""
+
+
+def section_depth(line: str) -> int:
+    """1 for a line that opens as "2 " does, 2 for "2.1 ", and so on. 0 for one with no number."""
+    return found[1].count(".") + 1 if (found := SECTION_NUMBER.match(line)) else 0
 
 
 def label(line: str) -> re.Match[str] | None:
@@ -43,6 +58,15 @@ def label(line: str) -> re.Match[str] | None:
     return found if short else None
 
 
+def labels(text: str) -> dict[int, Label]:
+    """Those of a whole text, by their first characters."""
+    return {
+        line.start(1): Label(found["name"], line.start(1) + found.end())
+        for line in _LINE_WITH_COLON.finditer(text)
+        if (found := label(line[1]))
+    }
+
+
 def is_name(text: str) -> bool:
     """Whether a label is spelled as a person's name is."""
     words = text.partition("(")[0].split()
@@ -50,6 +74,6 @@ def is_name(text: str) -> bool:
     return 0 < len(words) <= _MAX_NAME_WORDS and spelled
 
 
-def opens_record(line: str) -> bool:
-    """As a date, a time, a table's bar or a JSON object does."""
-    return _RECORD.match(line) is not None
+def opens_unit(line: str) -> bool:
+    """As an item or a turn does, or a record: a date, a time, a table's bar or a JSON object."""
+    return bool(item_marker(line) or label(line) or _RECORD.match(line))

@@ -11,9 +11,12 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 
 from .. import groups
+from ..groups import Part
 from .heading_styles import DIVIDED, RULE, RULED, Style, title_and_style
+from .marks import SECTION_NUMBER
 
-_NUMBERED = re.compile(r"((?:\d{1,3}\.)*)(\d{1,3})\.?\s+(?=\S)")
+Found = tuple[Part, str, Style]  # with its title
+
 _MAX_WORDS = 10
 
 
@@ -23,7 +26,7 @@ def found_headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Span]:
     return [sentences[i] for i in sentences.attrs.get("headings", ())]
 
 
-def plain_headings(doc: Doc, spans_key: str) -> list[Span]:
+def plain_headings(doc: Doc, spans_key: str) -> list[Found]:
     sentences = groups.scored_sentences(doc, spans_key)
     if not (found := set(sentences.attrs.get("headings", ()))):
         return []
@@ -38,7 +41,8 @@ def plain_headings(doc: Doc, spans_key: str) -> list[Span]:
         above = i - 1 not in found and RULE.fullmatch(alone.get(i - 1, ""))
         return i - bool(above and doc[sentences[i].start - 1].text.count("\n") == 1)
 
-    return [doc[sentences[first(i)].start : sentences[i].end] for i in sorted(found)]
+    spans = (doc[sentences[first(i)].start : sentences[i].end] for i in sorted(found))
+    return [(Part.of(span), *title_and_style(span.text)) for span in spans]
 
 
 def _by_style(lines: dict[int, str], found: set[int]) -> set[int]:
@@ -83,7 +87,7 @@ def _series(texts: dict[int, str], found: set[int]) -> list[list[int]]:
     every: list[list[int]] = []
     waiting: dict[tuple[str, int], list[list[int]]] = defaultdict(list)  # by their next number
     for i, text in texts.items():
-        if match := _NUMBERED.match(text):
+        if match := SECTION_NUMBER.match(text):
             runs = waiting[match[1], int(match[2])]
             like = [n for n in (-1, -2)[: len(runs)] if i in found and runs[n][-1] in found]
             if not runs:
@@ -95,8 +99,12 @@ def _series(texts: dict[int, str], found: set[int]) -> list[list[int]]:
     return every
 
 
+def _unnumbered(title: str) -> str:
+    return title[number.end() :] if (number := SECTION_NUMBER.match(title)) else title
+
+
 def _is_sentence(title: str) -> bool:
-    words = _NUMBERED.sub("", title, count=1).split()
+    words = _unnumbered(title).split()
     return len(words) > 2 and title.endswith((".", "!")) and not _in_title_case(words)
 
 
@@ -106,7 +114,7 @@ def _is_prose(numbered: str) -> bool:
 
 
 def _is_title(numbered: str) -> bool:
-    text = _NUMBERED.sub("", numbered, count=1)
+    text = _unnumbered(numbered)
     short = len(words := text.split()) <= _MAX_WORDS
     return short and text[0].isupper() and text.endswith(".") and _in_title_case(words)
 

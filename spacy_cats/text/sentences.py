@@ -7,8 +7,8 @@ import numpy as np
 
 from .. import groups
 from ..errors import CatsError
-from . import layout
-from .lines import line_starts
+from .lines import short_line_starts
+from .times import Cues
 from .word_kinds import (
     BRIEF,
     BULLET,
@@ -63,8 +63,8 @@ def find_sentences(
             )
         given[0] = True
         return np.flatnonzero(given)
-    kinds = word_kinds(words)
-    opening = line_starts(words) if lines else _unwrapped_line_starts(words)
+    kinds, layout = word_kinds(words), words.layout
+    opening = layout.line_starts(words) if lines else short_line_starts(words)
     starts = _own_starts(words, kinds, opening) if given is None else given
     if lines and given is None:
         _add_starts_without_stops(starts, words, kinds)
@@ -73,12 +73,13 @@ def find_sentences(
         _keep_headings_whole(starts, np.append(0, np.flatnonzero(opening)), kinds)
     starts |= words.line_ends > 1
     starts[0] = True
-    blocks = words.ranges(words.doc.spans.get(groups.STRUCTURE, ()))
+    blocks = words.ranges(layout.blocks)
     for first, end in blocks:
         starts[first : first + 1] = starts[end : end + 1] = True
-    cues, turns = _cue_starts(words)
-    starts |= turns
-    _split_overlong(starts, words, opening | cues)
+    if layout.cues.parts:
+        starts |= _turn_starts(words, layout.cues)
+        opening = opening | words.mask(cue.start for cue in layout.cues.parts)
+    _split_overlong(starts, words, opening)
     for first, end in blocks:  # a heading, a table or a block of code is one sentence
         starts[first + 1 : end] = False
     return np.flatnonzero(starts)
@@ -88,8 +89,9 @@ def gaps_before(words: Words, sentences: np.ndarray) -> np.ndarray:
     """What stands before each sentence. A new speaker counts as a blank line."""
     if not words.line_ends.any() and groups.CUES not in words.doc.spans:
         return np.full(len(sentences), SPACE)
-    gaps = np.where(line_starts(words)[sentences], LINE, SPACE)
-    gaps[(words.line_ends[sentences] > 1) | _cue_starts(words)[1][sentences]] = BLANK_LINE
+    layout = words.layout
+    gaps = np.where(layout.line_starts(words)[sentences], LINE, SPACE)
+    gaps[((words.line_ends > 1) | _turn_starts(words, layout.cues))[sentences]] = BLANK_LINE
     gaps[:1] = SPACE
     return gaps
 
@@ -107,31 +109,8 @@ def _keep_headings_whole(starts: np.ndarray, firsts: np.ndarray, kinds: np.ndarr
             starts[first + second] = not (line[:second][-2:] & NUMBERING).any()
 
 
-def _cue_starts(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """Marks where a transcript's cues start, and those of them with a new speaker."""
-    if groups.CUES not in words.doc.spans:
-        return np.zeros(len(words), dtype=bool), np.zeros(len(words), dtype=bool)
-    cues = words.doc.spans[groups.CUES]
-    turns = (span.start for span, _ in layout.turns(words.doc)[1:])
-    return words.mask(cue.start for cue in cues), words.mask(turns)
-
-
-def _unwrapped_line_starts(words: Words) -> np.ndarray:
-    """Marks each line whose first word would have fitted easily on the line before."""
-    marked = np.zeros(len(words), dtype=bool)
-    firsts = np.flatnonzero(words.line_ends)
-    if not len(firsts):
-        return marked
-    bounds = np.concatenate([[0], firsts, [len(words)]])
-    widths = words.end_chars[bounds[1:] - 1] - words.start_chars[bounds[:-1]]
-    paragraph = np.append(0, np.cumsum(words.line_ends[firsts] > 1))
-    margin = np.zeros(paragraph[-1] + 1, dtype=np.int64)
-    np.maximum.at(margin, paragraph, widths)
-    spaced = np.append(np.flatnonzero(words.spaced), len(words))
-    word_ends = words.end_chars[spaced[np.searchsorted(spaced, firsts, "right")] - 1]
-    needed = widths[:-1] + 1 + word_ends - words.start_chars[firsts]
-    marked[firsts] = needed < 0.7 * np.minimum(margin[paragraph[:-1]], 100)
-    return marked
+def _turn_starts(words: Words, cues: Cues) -> np.ndarray:
+    return words.mask(turn.start for turn in cues.turns[1:])
 
 
 def _own_starts(words: Words, kind_array: np.ndarray, opening: np.ndarray) -> np.ndarray:
@@ -146,11 +125,7 @@ def _own_starts(words: Words, kind_array: np.ndarray, opening: np.ndarray) -> np
         after = stop + 1
         while after < n_words and kinds[after] & (CLOSER | STOP):
             # Pre-tokenised text has a space before its closing brackets too.
-            if spaced[after] and words.texts(after, after + 1)[0] not in (
-                ")",
-                "]",
-                "''",
-            ):
+            if spaced[after] and words.texts(after, after + 1)[0] not in (")", "]", "''"):
                 break
             after += 1
         if after == n_words or kinds[after] & (COMMA | STOP):

@@ -8,42 +8,48 @@ from itertools import pairwise
 import numpy as np
 
 from .. import groups
-from . import layout, marks
-from .lines import line_starts
+from . import marks
+from .headings import Heading
 from .words import Words
 
 Range = tuple[int, int]  # characters, from the start of any indentation to the last word's end
 
 _LINE = re.compile(r"(?<![^\r\n])[^\r\n]*\S")
 _DELIMITER = re.compile(r"\t|\||[,;](?=\S)(?!\d{3}\b(?!,))")
-_TABLE_RULE = re.compile(r"[-=+|: \t]+")
 _STOP = re.compile(r"[.!?][\"'”’)]*(?:\s|$)|[。！？]")
 
 
 class Units:
-    def __init__(self, words: Words, text: str, headings: list[Range]) -> None:
-        self.text, self._words, doc = text, words, words.doc
-        self.verbatim = [
-            (self.line_start(block.start_char), block.end_char)
-            for block in doc.spans.get(groups.STRUCTURE, ())
-            if block.label_ not in groups.HEADINGS
-        ]
+    def __init__(self, words: Words, headings: list[Heading]) -> None:
+        layout = words.layout
+        self.text = text = layout.text
+        self.verbatim = [self._indented(block) for block in layout.blocks if not block.level]
         # Never cut if they fit, even where a topic starts or a heading is left without its text.
         self.firm: list[Range] = list(self.verbatim)
-        if len(turns := layout.turns(doc)) > 1:
-            self.firm += [(span.start_char, span.end_char) for span, _ in turns]
-        self.firm += [(self.line_start(s.start_char), s.end_char) for s in layout.list_items(doc)]
+        if len(layout.cues.turns) > 1:
+            self.firm += [(turn.start_char, turn.end_char) for turn in layout.cues.turns]
+        self.firm += map(self._indented, layout.items)
         self.lines: list[Range] = []  # of a paragraph with several: not cut for size if they fit
         self.blocks: list[Range] = []  # better left whole
         self.headers: list[tuple[Range, int]] = []  # a table's header, and where the table ends
         ends = [end for _, end in self.verbatim]
-        for header in layout.table_headers(doc):
+        for header in layout.table_headers:
             end = ends[bisect_right(ends, header.start_char)]
             self.headers.append(((header.start_char, header.end_char), end))
         self.firm += [m.span() for a, b in self.verbatim for m in _LINE.finditer(text, a, b)]
-        self.rows = self._rows()  # of the tables that the file states, without their headers
+        self.rows = self._rows(layout.blocks, layout.items)  # of stated tables, without headers
         self._records: set[Range] = set()
-        self._read_prose(sorted([*self.verbatim, *headings]))
+        titles = [(each.span.start_char, each.span.end_char) for each in headings]
+        taken = sorted([*self.verbatim, *titles])
+        self._read_prose(self._paragraphs(words, taken), layout.labels)
+        self.heading_runs: list[Range] = []  # each up to the first word of its text
+        firsts = np.append(words.start_chars, len(text))
+        for start, end in titles:
+            if self.heading_runs and self.heading_runs[-1][1] >= start:
+                start = self.heading_runs.pop()[0]
+            self.heading_runs.append(
+                (self.line_start(start), int(firsts[firsts.searchsorted(end)]))
+            )
         self.headers.sort()
         for (start, end), table_end in self.headers:
             last_row = text.rfind("\n", start, max(text.rfind("\n", start, end), start)) + 1
@@ -58,28 +64,27 @@ class Units:
             start -= 1
         return start if not start or self.text[start - 1] in "\r\n" else offset
 
-    def _rows(self) -> list[Range]:
+    def _indented(self, part: groups.Part) -> Range:
+        return self.line_start(part.start_char), part.end_char
+
+    def _rows(self, blocks: list[groups.Part], items: list[groups.Part]) -> list[Range]:
         """A row of several lines, as CSV may have, is stated as an item."""
-        doc = self._words.doc
-        ends = {item.start_char: item.end_char for item in layout.list_items(doc)}
+        ends = {item.start_char: item.end_char for item in items}
         headers, rows = {start: end for (start, end), _ in self.headers}, []
-        for table in doc.spans.get(groups.STRUCTURE, ()):
+        for table in (block for block in blocks if block.label == groups.TABLE):
             at = headers.get(table.start_char, self.line_start(table.start_char))
-            while table.label_ == groups.TABLE and (
-                line := _LINE.search(self.text, at, table.end_char)
-            ):
+            while line := _LINE.search(self.text, at, table.end_char):
                 rows.append((line.start(), at := max(line.end(), ends.get(line.start(), 0))))
         return rows
 
-    def _paragraphs(self, taken: list[Range]) -> list[list[Range]]:
+    def _paragraphs(self, words: Words, taken: list[Range]) -> list[list[Range]]:
         """The lines outside these ranges. A wrapped line counts as one."""
-        words = self._words
         if not len(words):
             return []
         firsts = np.append(0, np.flatnonzero(words.line_ends))
         starts = words.start_chars[firsts]
         ends = words.end_chars[np.append(firsts[1:], len(words)) - 1]
-        own = line_starts(words)[firsts]
+        own = words.layout.line_starts(words)[firsts]
         outside = np.searchsorted(np.array(taken).ravel(), starts, "right") % 2 == 0
         opens = (words.line_ends[firsts] > 1) | ~np.append(False, outside[:-1])
         records = _records([self.text[a:b] for a, b in zip(starts, ends, strict=True)], own)
@@ -102,17 +107,17 @@ class Units:
     def _is_row(self, line: Range) -> bool:
         return _DELIMITER.search(self.text[line[0] : line[1]].lstrip()[:40]) is not None
 
-    def _read_prose(self, taken: list[Range]) -> None:
+    def _read_prose(self, paragraphs: list[list[Range]], named: dict[int, marks.Label]) -> None:
         marked: list[Range] = []
         labels: dict[Range, str] = {}
-        for lines in self._paragraphs(taken):
+        for lines in paragraphs:
             opening = []
             for line in lines:
-                head = self.text[line[0] : line[1]].lstrip()[:80]
-                if label := marks.label(head):
-                    labels[line] = label["name"]
-                opens = marks.item_marker(head) or marks.opens_record(head) or head[:2] == "> "
-                if label or opens or line in self._records or (lines[1:] and self._is_row(line)):
+                said = self.text[line[0] : line[1]].lstrip()
+                if label := named.get(line[1] - len(said)):
+                    labels[line] = label.name
+                opens = marks.opens_unit(said[:80]) or said[:2] == "> "
+                if opens or line in self._records or (lines[1:] and self._is_row(line)):
                     opening.append(line)
             marked += opening
             if len(lines) > 1:
@@ -129,7 +134,7 @@ class Units:
     def _find_header(self, lines: list[Range]) -> None:
         """Rows in plain text, as of a CSV file, have a header if the first holds no number."""
         first, second = (self.text[start:end] for start, end in lines[:2])
-        ruled = _TABLE_RULE.fullmatch(second)
+        ruled = marks.TABLE_RULE.fullmatch(second)
         names = ruled or not re.search(r"\b\d|[{}]", first)
         if names and len(lines) > 2 and all(map(self._is_row, lines[:1] + lines[2:])):
             self.headers.append(((lines[0][0], lines[bool(ruled)][1]), lines[-1][1]))

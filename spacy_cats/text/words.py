@@ -1,16 +1,20 @@
 """A Doc as arrays over its words: the tokens that are not whitespace."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
+from ..groups import Part
 from .type_cache import TypeCache
+
+if TYPE_CHECKING:
+    from .layout import Layout
 
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
 
@@ -40,7 +44,7 @@ class Words:
         self.tokens = np.flatnonzero(~self._is_space)
         self.start_chars = self._array[self.tokens, 2].astype(np.int64)
         self.end_chars = self.start_chars + self._array[self.tokens, 3].astype(np.int64)
-        self._derived: dict[object, np.ndarray] = {}
+        self._derived: dict[TypeCache, np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -52,11 +56,12 @@ class Words:
             self._derived[cache] = cache(distinct, self.strings)[index]
         return self._derived[cache]
 
-    def once(self, derive: Callable[["Words"], np.ndarray]) -> np.ndarray:
-        """What `derive` makes of these words, worked out at the first call."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        return self._derived[derive]
+    @cached_property
+    def layout(self) -> "Layout":
+        """The Doc's, as it is at the first call. It is worked out from words, so it loads late."""
+        from .layout import layout_of
+
+        return layout_of(self.doc)
 
     def texts(self, start: int = 0, end: int | None = None) -> list[str]:
         return list(map(self.strings.__getitem__, self.hashes[start:end].tolist()))
@@ -119,7 +124,7 @@ class Words:
         marked[self.index(list(tokens))] = True
         return marked[:-1]
 
-    def ranges(self, spans: Iterable[Span]) -> np.ndarray:
+    def ranges(self, spans: Iterable[Span | Part]) -> np.ndarray:
         """Each span's first word and end, shape (n, 2). Wordless spans are dropped."""
         if not (bounds := [(span.start, span.end) for span in spans]):
             return np.zeros((0, 2), dtype=np.int64)

@@ -7,8 +7,6 @@ from zlib import crc32
 
 import numpy as np
 
-from .. import groups
-from ..text import marks
 from ..text.type_cache import TypeCache
 from ..text.words import Words
 from .networks import N_SUFFIXES
@@ -28,7 +26,6 @@ _NOT_SPEECH = re.compile(
     r"\[[^\[\]\n]{1,40}\](?![(\[])|\{\w{1,20}\}|<[^<>\n]{1,200}>|\]\([^()\s]*\)"
     r"|\((?i:\w+ )?(?i:music|applause|laugh|chuckl|sigh|cough|cheer|silence|noise)[\w ]{0,20}\)"
 )
-_LINE_WITH_COLON = re.compile(r"^[ \t]*(.{1,90}[:：>].{0,3})", re.MULTILINE)
 
 
 def key(word: str) -> int:
@@ -87,16 +84,12 @@ def read_forms(words: Words, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
 
 def off_limits(words: Words, text: str) -> np.ndarray:
     """Marks code, tables, headings, markup, tags such as [music], and speakers' labels."""
-    blocks = words.doc.spans.get(groups.STRUCTURE, ())
-    ranges = [(block.start_char, block.end_char) for block in blocks]
+    layout = words.layout
+    ranges = [(block.start_char, block.end_char) for block in layout.blocks]
     ranges += [match.span() for match in _NOT_SPEECH.finditer(text)]
-    labels = [
-        (found["name"], line.start(1), line.start(1) + found.end())
-        for line in _LINE_WITH_COLON.finditer(text)
-        if (found := marks.label(line[1]))
-    ]
-    if max(Counter(name for name, _, _ in labels).values(), default=0) > 1:  # people take turns
-        ranges += [(start, end) for _, start, end in labels]
+    uses = Counter(label.name for label in layout.labels.values())
+    if max(uses.values(), default=0) > 1:  # people take turns
+        ranges += [(start, label.end_char) for start, label in layout.labels.items()]
     marked = np.zeros(len(words), dtype=bool)
     for first, end in np.searchsorted(words.start_chars, ranges):
         marked[first:end] = True

@@ -10,7 +10,6 @@ from spacy.tokens import Doc, Span
 from .. import groups
 from ..errors import CatsError
 from ..text.corrections import corrections
-from ..text.headings import headings
 from ..text.words import Words
 from .forms import LINKS, stem
 from .keywords import Keywords
@@ -25,7 +24,8 @@ class Titles:
     """Reads a Doc once, and then titles any number of lists of its spans."""
 
     def __init__(self, doc: Doc, spans_key: str = groups.SEGMENTS) -> None:
-        self.words, self.headings = Words(doc), headings(doc, spans_key)
+        self.words = Words(doc)
+        self.headings = self.words.layout.headings(spans_key)
         self._sentences = groups.scored_sentences(doc, spans_key)
         self._stated = {int(self.words.index(h.span.start)): h.title for h in self.headings}
         for each in reversed(corrections(doc)):
@@ -101,19 +101,15 @@ class Titles:
         yield self._keywords
 
     @cached_property
-    def text(self) -> str:
-        return self.words.doc.text
-
-    @cached_property
     def _phrases(self) -> Phrases | None:
         if self.words.doc.lang_ != "en":
             return None
         sentences = self.words.ranges(self._sentences)[:, 0]
-        return Phrases(english(), self.words, self.text, sentences)
+        return Phrases(english(), self.words, self.words.layout.text, sentences)
 
     @cached_property
     def _keywords(self) -> Keywords:
-        return Keywords(self.words, self.text)
+        return Keywords(self.words, self.words.layout.text)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,6 @@ from spacy.attrs import IS_ALPHA, IS_STOP, LOWER
 from spacy.tokens import SpanGroup
 
 from ..text.sentences import SPACE, gaps_before
-from ..text.times import cue_times, nearest_cues
 from ..text.words import Words
 from .cuts import CutSettings, log_odds
 from .search import Leeway, Limit, Search
@@ -19,12 +18,12 @@ _UNLIKELY, _TINY = 1e-4, 1e-6
 
 def has_chapters(sentences: SpanGroup) -> bool:
     """Whether the search finds the main sections. Elsewhere, the model's scores suffice."""
-    if cue_times(sentences.doc) is not None:
+    words = Words(sentences.doc)
+    if words.layout.cues.timed:
         return True
     main = sentences.attrs.get("main_scores")
     if not main or 1 in main[1:] or len(sentences.attrs.get("headings", ())) > 1:
         return False
-    words = Words(sentences.doc)
     breaks = gaps_before(words, words.ranges(sentences)[:, 0]) != SPACE
     return len(words) > _UNBROKEN * (breaks.sum() + 1)
 
@@ -39,11 +38,12 @@ class ChapterFinder:
         scores = np.array(
             sentences.attrs.get("main_scores") or np.divide(sentences.attrs["scores"], 2)
         )
-        self._times = cue_times(doc)
+        cues = words.layout.cues
+        self._times = cues.times
         if self._times is None:
             self._tokens, self._chances = starts[scores > 0], scores[scores > 0]
         else:
-            self._tokens, nearest = nearest_cues(doc, starts)
+            self._tokens, nearest = cues.nearest(starts)
             self._chances = np.full(len(self._tokens), _UNLIKELY)
             np.maximum.at(self._chances, nearest, scores)
         bounds = [*self._tokens, len(doc)]

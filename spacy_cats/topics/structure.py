@@ -6,7 +6,6 @@ import numpy as np
 
 from .. import groups
 from ..edus.plain_words import PlainWords
-from ..text import layout
 from ..text.sentences import MAX_HEADING_WORDS, SPACE
 from ..text.word_kinds import COMMA, DIGIT, word_kinds
 from ..text.words import Words
@@ -28,7 +27,7 @@ class Final(NamedTuple):
 
 
 def _inside(words: Words, sentences: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
-    blocks = [b for b in words.doc.spans.get(groups.STRUCTURE, ()) if b.label_ in labels]
+    blocks = [block for block in words.layout.blocks if block.label in labels]
     inside = np.zeros(len(sentences), dtype=bool)
     for first, end in np.searchsorted(sentences, words.ranges(blocks)) if blocks else ():
         inside[first:end] = True
@@ -63,7 +62,7 @@ def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:
 def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final:
     stated = _inside(words, sentences, groups.HEADINGS)
     scores, heading = found.starts.copy(), np.zeros(len(sentences), dtype=bool)
-    if found.headings is not None and stated.sum() < 2 and not layout.is_complete(words.doc):
+    if found.headings is not None and words.layout.lacks_headings:
         heading = (found.headings > _SURE) & ~stated
         scores[heading] = np.maximum(scores, found.headings)[heading]
     scores = scores.clip(EPSILON, 1 - EPSILON)
@@ -71,7 +70,7 @@ def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final
     if edus := groups.starts_labelled(words.doc, groups.EDU):
         scores[~words.mask(edus)[sentences]] = 0
     scores[1:][(stated | heading)[:-1]] = 0  # a heading stays with what follows it
-    if front := layout.front_matter_end(words.doc):  # and so does front matter
+    if front := words.layout.front_matter_end:  # and so does front matter
         scores[: np.searchsorted(words.start_chars[sentences], front) + 1] = 0
     if stated[1:_OPENING].any() and not stated[0]:  # and a logo above the first heading
         first = int(stated.argmax())

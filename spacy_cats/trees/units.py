@@ -9,7 +9,6 @@ from spacy.tokens import Doc, Span
 from .. import groups
 from ..edus.plain_words import PlainWords
 from ..errors import CatsError
-from ..text import layout
 from ..text.sentences import SPACE, find_sentences, gaps_before
 from ..text.type_cache import TypeCache
 from ..text.word_kinds import CLOSER, COMMA, STOP, UPPER, word_kinds
@@ -83,8 +82,8 @@ def break_strengths(units: Units) -> np.ndarray:
     opens = gaps == PARAGRAPH
     ranks = (opens & np.append(opens[1:], False) & unfinished).astype(np.int64)
     ranks[np.append(False, ranks[:-1] > 0)] = -1
-    for span, level, _ in layout.headings(words.doc):
+    for span in (block for block in words.layout.blocks if block.level):
         first, end = np.searchsorted(ranges[:, 1], words.index([span.start, span.end]), "right")
         ranks[end : end + 1] = np.minimum(ranks[end : end + 1], -1)
-        ranks[first : first + 1] = 8 - level
+        ranks[first : first + 1] = 8 - span.level
     return gaps + ranks

@@ -5,12 +5,12 @@ from html import escape
 from textwrap import dedent
 
 from ..files.reading import LINE_END
+from ..text.marks import TABLE_RULE
 from .inline import Inline
 
 _FENCED = re.compile(r"(?s) *(```+|~~~+)[^\n]*\n(.*?)(?:\n *\1[`~]*)?")
 _ROW = re.compile(r"[ \t>]*\|?([^\r\n]+)")
 _CELL = re.compile(r"((?:\\.|[^|\\]|\\$)*)(?:\||$)")
-_RULE = re.compile(r"[-:|\s]+")
 
 
 def code(text: str, start: int, end: int) -> str:
@@ -24,7 +24,7 @@ def code(text: str, start: int, end: int) -> str:
 
 def table(inline: Inline, start: int, end: int) -> str:
     rows = [row for row in _ROW.finditer(inline.text, start, end) if row[1].strip()]
-    has_header = len(rows) > 1 and bool(_RULE.fullmatch(rows[1][1]))
+    has_header = len(rows) > 1 and bool(TABLE_RULE.fullmatch(rows[1][1]))
     if has_header:
         del rows[1]
     html = []

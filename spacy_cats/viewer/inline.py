@@ -8,7 +8,6 @@ from itertools import groupby, pairwise, starmap
 import numpy as np
 
 from .. import groups
-from ..text.lines import line_starts
 from ..text.words import Words
 
 # What a character is. Where two apply, the later one counts.
@@ -37,21 +36,20 @@ class Inline:
     """Every character stays in the page, so that the download's prose can be made from it."""
 
     def __init__(self, words: Words) -> None:
-        doc = words.doc
-        self.text = doc.text
+        doc, layout, self.text = words.doc, words.layout, words.layout.text
         self._kinds = kinds = np.full(len(self.text) + 1, _PLAIN, dtype=np.uint8)
         for span in doc.spans.get(groups.CONNECTIVES, ()):
             kinds[span.start_char : span.end_char] = _CONNECTIVE
-        opens_line = line_starts(words)
+        opens_line = layout.line_starts(words)
         for i in np.flatnonzero(words.line_ends):
             kinds[words.end_chars[i - 1] : words.start_chars[i]] = (
                 _BREAK if opens_line[i] else _WRAP
             )
-        if groups.STRUCTURE in doc.spans:
+        if layout.is_marked_up:
             self._mark_markdown()
         edus = [span.start_char for span in doc.spans.get(groups.EDUS, ()) if span.start]
         self._edus = {i for i in edus if kinds[i] != _CODE and kinds[i - 1] != _CODE}
-        for block in doc.spans.get(groups.STRUCTURE, ()):
+        for block in layout.blocks:
             self._edus.difference_update(range(block.start_char, block.end_char))
         self._units = [0, *edus] if groups.RELATIONS in doc.spans else []
         changes = np.flatnonzero(np.diff(kinds)) + 1

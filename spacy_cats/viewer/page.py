@@ -14,10 +14,8 @@ from spacy.tokens import Doc
 from .. import groups
 from ..outlines.sections import Outliner
 from ..readers.downloads import source_of
-from ..text import layout
 from ..text.corrections import corrections
 from ..text.sentences import find_sentences
-from ..text.times import cue_times, times_at
 from ..text.words import Words
 from ..titles.titles import Titler
 from ..topics.cuts import CutSettings
@@ -50,7 +48,7 @@ def render(doc: Doc, *, title: str | None = None, titler: Titler | None = None) 
     scored = {groups.SEGMENTS, groups.sentences_key(groups.SEGMENTS)} <= set(doc.spans)
     if not scored:
         doc = _with_certain_scores(doc)
-    outliner, source, timed = Outliner(doc), source_of(doc), cue_times(doc) is not None
+    outliner, source = Outliner(doc), source_of(doc)
     views = Views(doc, outliner)
     own = views.own(titler)
     positions = views.positions() if scored and len(groups.scored_sentences(doc)) > 1 else []
@@ -70,12 +68,12 @@ def render(doc: Doc, *, title: str | None = None, titler: Titler | None = None) 
         "cuts": cuts,
         "scores": _scores(doc, starts, main=bool(outliner.cutter.finder)),
         "offsets": [*(doc[token].idx for token in starts), len(source["text"])],
-        "times": times_at(doc, [*starts, len(doc)]) if timed else None,
+        "times": outliner.cues.times_at([*starts, len(doc)]) if outliner.cues.timed else None,
         "edus": relations.heads(doc),
         "source": source,
     }
     sentences = list(text.sentences(doc, starts, headings))
-    shown = {"plot": positions, "chapters": timed}
+    shown = {"plot": positions, "chapters": outliner.cues.timed}
     shown |= {key: key in doc.spans for key in (groups.EDUS, groups.CONNECTIVES, groups.RELATIONS)}
     return Page(
         Template(_read("page.html")).substitute(
@@ -83,7 +81,7 @@ def render(doc: Doc, *, title: str | None = None, titler: Titler | None = None) 
             style=_read(*_STYLES),
             script=_read(*(f"{name}.js" for name in _SCRIPTS)),
             data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-            title=escape(title or layout.title(doc) or "Text structure"),
+            title=escape(title or outliner.layout.title or "Text structure"),
             lang=escape(doc.lang_ if doc.lang_ != "xx" else ""),
             legend=relations.legend() if data["edus"] else "",
             sections="\n".join(_sections([cuts[i] for i in views.lists[own["list"]]], sentences)),

@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 
 from .. import groups
 from ..text.headings import Heading
-from ..text.times import clock, cue_times, nearest_cues, times_at
+from ..text.layout import layout_of
+from ..text.times import Cues, clock
 from ..text.words import Words
 from . import blocks
 from .inline import Inline
@@ -24,26 +25,25 @@ def piece_starts(doc: Doc, headings: Sequence[Heading], cuts: Iterable[int]) -> 
     In a transcript a sentence's nearest cue stands for it, unless it lies deep in a long one.
     """
     starts = [sentence.start for sentence in groups.scored_sentences(doc)]
-    if (times := cue_times(doc)) is not None:
-        firsts, nearest = nearest_cues(doc, starts)
-        starts = np.where(
-            np.isin(np.array(times_at(doc, starts)), times), firsts[nearest], starts
-        ).tolist()
+    if (cues := layout_of(doc).cues).times is not None:
+        firsts, nearest = cues.nearest(starts)
+        at_cue = np.isin(np.array(cues.times_at(starts)), cues.times)
+        starts = np.where(at_cue, firsts[nearest], starts).tolist()
     inside = {i for each in headings for i in range(each.span.start + 1, each.span.end)}
     return sorted({*starts}.difference(inside).union(cuts))
 
 
 def sentences(doc: Doc, starts: list[int], headings: Sequence[Heading]) -> Iterator[str]:
     words = Words(doc)
-    inline = Inline(words)
+    inline, layout = Inline(words), words.layout
     firsts = words.index([*starts, len(doc)]).tolist()
     offsets = [*(doc[token].idx for token in starts), len(inline.text)]
     titles = {words.index(each.span.start): each.title for each in headings}
     labels = np.full(len(words) + 1, None)
-    for block in doc.spans.get(groups.STRUCTURE, ()):
-        labels[slice(*words.index([block.start, block.end]))] = block.label_
+    for block in layout.blocks:
+        labels[slice(*words.index([block.start, block.end]))] = block.label
     for (start, end), (first, stop), turn in zip(
-        pairwise(offsets), pairwise(firsts), _turns(doc, starts), strict=True
+        pairwise(offsets), pairwise(firsts), _turns(layout.cues, starts), strict=True
     ):
         # Sentences from another pipe need not keep to the blocks.
         label = labels[first] if (labels[first:stop] == labels[first]).all() else None
@@ -60,16 +60,14 @@ def sentences(doc: Doc, starts: list[int], headings: Sequence[Heading]) -> Itera
             yield f'{turn}<span class="sentence">{inline.html(start, end)}</span>'
 
 
-def _turns(doc: Doc, starts: list[int]) -> Iterator[str]:
+def _turns(cues: Cues, starts: list[int]) -> Iterator[str]:
     """Each sentence's speaker and time. Those inside a turn show only if a section starts there."""
-    cues = doc.spans.get(groups.CUES, ())
-    held = np.searchsorted([cue.start for cue in cues], starts, "right") - 1
     before, shown = None, -math.inf
-    for cue, time in zip(held.clip(min=0), times_at(doc, starts), strict=True):
+    for cue, time in zip(cues.holding(starts), cues.times_at(starts), strict=True):
         if time is None:
             yield ""
             continue
-        speaker = doc.spans[groups.CUES].attrs["speakers"][cue] or ""
+        speaker = cues.speakers[cue] or ""
         kind = "new" if speaker != before else "later" if time - shown >= _LONG_TURN else "inside"
         before, shown = speaker, shown if kind == "inside" else time
         yield (

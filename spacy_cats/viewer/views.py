@@ -10,7 +10,6 @@ from spacy.tokens import Doc
 from .. import groups
 from ..outlines.sections import Outliner, Section, walk
 from ..text.corrections import corrections
-from ..text.times import cue_times
 from ..titles.titles import Titler
 from ..topics.cuts import CutSettings
 
@@ -28,7 +27,7 @@ class Views:
 
     def __init__(self, doc: Doc, outliner: Outliner) -> None:
         self._doc, self._outliner, self._cutter = doc, outliner, outliner.cutter
-        self._timed, self._corrected = cue_times(doc) is not None, corrections(doc)
+        self._timed, self._corrected = outliner.cues.timed, corrections(doc)
         self._level = {"level": 1} if self._cutter.finder else {}
         self._tokens = {token.idx: token.i for token in doc}
         self._opener = {

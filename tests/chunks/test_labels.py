@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from spacy.tokens import SpanGroup
 
 from spacy_cats import chunk, read
-from spacy_cats.text import layout
 from spacy_cats.text.corrections import Corrected, store_corrections
 from spacy_cats.titles.titles import Titles
 from spacy_cats.topics.cuts import CutSettings
@@ -93,7 +92,7 @@ def test_context_and_text_fit_together(topics, tokenizer, sample, limit, overlap
 def test_pages(blank):
     doc = by_paragraph(blank, "One two.\n\nThree four.\n\nFive.", [1.0, 0.9, 0.9])
     spans = [doc[:5], doc[5:7], doc[8:]]
-    doc.spans[layout.PAGES] = SpanGroup(doc, spans=spans, attrs={"numbers": [1, 2, 4]})
+    doc.spans["cats_pages"] = SpanGroup(doc, spans=spans, attrs={"numbers": [1, 2, 4]})
     assert [each.pages for each in chunk(doc, 99)] == [[1], [1, 2], [4]]
 
 

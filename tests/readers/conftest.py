@@ -2,7 +2,7 @@ import pytest
 from spacy.tokens import DocBin
 
 from spacy_cats import read
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def opened(write, blank):
 
 @pytest.fixture
 def headings():
-    return lambda doc: [(heading.level, heading.title) for heading in layout.headings(doc)]
+    return lambda doc: [(each.depth, each.title) for each in layout_of(doc).stated_headings]
 
 
 @pytest.fixture

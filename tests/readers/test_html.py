@@ -6,7 +6,7 @@ import pytest
 from spacy_cats import read
 from spacy_cats.errors import CatsError
 from spacy_cats.readers.html import read_page
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 PAGE = """<!DOCTYPE html><title>Tea  shop</title><style>p {}</style>
 <header><a href="/">Shop</a></header><nav>Home</nav><div><a href="a">A</a> <a href="b">B</a></div>
@@ -50,11 +50,13 @@ Late.
 def test_a_page(opened, headings, labels, end):
     doc = opened("a.html", PAGE.replace("\n", end))
     assert doc.text == TEXT
-    assert (layout.title(doc), labels(doc)) == ("Tea shop", "H1 TABLE H2 CODE")
+    assert (layout_of(doc).title, labels(doc)) == ("Tea shop", "H1 TABLE H2 CODE")
     assert headings(doc) == [(1, "Green_tea_"), (2, "Milk")]
-    items = [span.text for span in layout.list_items(doc)]
+    items = [span.text for span in doc.spans["cats_items"]]
     assert items == ["3. Boil\n   - fast", "- fast", "4. Pour"]
-    assert [span.text for span in layout.table_headers(doc)] == ["| Kind | Cost |\n| --- | --- |"]
+    assert [span.text for span in doc.spans["cats_table_headers"]] == [
+        "| Kind | Cost |\n| --- | --- |"
+    ]
 
 
 def test_a_page_without_a_name(blank):
@@ -233,7 +235,7 @@ def test_two_header_rows_and_spans(opened):
     )
     header = "| Boat | May | May |\n| Boat | In | Out |\n| --- | --- | --- |"
     assert doc.text == f"{header}\n| A |  | Yes |\n| Sum |  | 9 |\n"
-    assert [span.text for span in layout.table_headers(doc)] == [header]
+    assert [span.text for span in doc.spans["cats_table_headers"]] == [header]
 
 
 def test_a_cell_may_span_many_rows():

@@ -7,7 +7,7 @@ import pytest
 from spacy_cats import read
 from spacy_cats.errors import CatsError
 from spacy_cats.readers.source import MAX_BYTES
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 
 def message(subject, body, **options):
@@ -29,7 +29,7 @@ def test_subject_body_and_attachments(opened, blank, transfer, charset):
         "# Čtvrtek\n\nFrom: Zoë <z@example.com>\n\nVečer = 5\n\nAttachments: účet.pdf\n\n"
         "## Before\n\nFrom: Zoë <z@example.com>\n\nEarlier.\n"
     )
-    assert layout.title(doc) == "Čtvrtek"
+    assert layout_of(doc).title == "Čtvrtek"
 
 
 def test_flowed_lines_and_headers_that_are_not_encoded(opened):

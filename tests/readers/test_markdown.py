@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cats.text import layout, markdown
+from spacy_cats.text import markdown
+from spacy_cats.text.layout import layout_of
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,7 @@ from spacy_cats.text import layout, markdown
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_front_matter(opened, labels, matter, title, end):
     doc = opened("a.md", f"{matter}\n## Milk\n\n---\n".replace("\n", end))
-    assert (labels(doc), layout.title(doc)) == ("CODE H2", title)
+    assert (labels(doc), layout_of(doc).title) == ("CODE H2", title)
 
 
 @pytest.mark.parametrize(
@@ -76,14 +77,14 @@ def test_only_real_tags_leave_a_heading(opened, headings, markup, title):
 
 def test_items_and_table_headers(opened):
     doc = opened("a.md", "- a\n  1. b\n- c\n\n| x | y |\n|---|---|\n| 1 | 2 |\n")
-    assert [span.text for span in layout.list_items(doc)] == ["- a\n  1. b", "1. b", "- c"]
-    assert [span.text for span in layout.table_headers(doc)] == ["| x | y |\n|---|---|"]
+    assert [span.text for span in doc.spans["cats_items"]] == ["- a\n  1. b", "1. b", "- c"]
+    assert [span.text for span in doc.spans["cats_table_headers"]] == ["| x | y |\n|---|---|"]
 
 
 def test_a_doc_without_layout(blank):
     doc = blank("# Tea")
-    assert layout.title(doc) is None
-    assert layout.headings(doc) == layout.list_items(doc) == layout.pages(doc) == []
+    assert layout_of(doc).title is None
+    assert layout_of(doc).headings() == layout_of(doc).items == layout_of(doc).pages == []
 
 
 PIECES = "--- +++ $$ <h1> </h1> <div> <table> </table> ``` !!! > - a|b -|- # a: title: {/* */}"

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from spacy_cats import read
 from spacy_cats.readers.read import parse
-from spacy_cats.text import layout
-from spacy_cats.text.headings import headings as all_headings
+from spacy_cats.text.layout import layout_of
 
 RST = """.. |name| replace:: Kettle
 
@@ -113,29 +112,34 @@ SECTIONS = [(2, "Care of the lid"), (3, "Scale"), (2, "Repair")]
 def test_a_guide(opened, headings, labels, name, text, end):
     doc = opened(name, text.replace("\n", end))
     assert doc.text == text.replace("\n", end)
-    assert (layout.title(doc), headings(doc)) == (TITLE, [(1, TITLE), *SECTIONS])
+    assert (layout_of(doc).title, headings(doc)) == (TITLE, [(1, TITLE), *SECTIONS])
     assert labels(doc) == "H1 H2 CODE TABLE H3 CODE H2"
-    (header,) = layout.table_headers(doc)
+    (header,) = doc.spans["cats_table_headers"]
     assert "Cups" in header.text and "60" not in header.text
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_paper(opened, headings, labels, end):
     doc = opened("a.tex", LATEX.replace("\n", end))
-    assert (doc.text, layout.title(doc)) == (LATEX.replace("\n", end), TITLE)
+    assert (doc.text, layout_of(doc).title) == (LATEX.replace("\n", end), TITLE)
     assert headings(doc) == [(level - 1, title) for level, title in SECTIONS]
     assert labels(doc) == "CODE H1 CODE TABLE H2 CODE H1"
 
 
 def test_defined_terms_are_no_headings(write, topics):
     doc = topics(read(write("a.rst", RST), topics))
-    assert [each.title for each in all_headings(doc)] == [TITLE, *(title for _, title in SECTIONS)]
+    assert [each.title for each in layout_of(doc).headings()] == [
+        TITLE,
+        *(title for _, title in SECTIONS),
+    ]
 
 
 def test_nor_are_they_under_a_single_title(write, topics):
     terms = RST[RST.index("spout") : RST.index("Run this")]
     doc = topics(read(write("a.rst", f"Parts\n=====\n\n{terms * 3}"), topics))
-    assert layout.is_complete(doc) and [each.title for each in all_headings(doc)] == ["Parts"]
+    assert not layout_of(doc).lacks_headings and [
+        each.title for each in layout_of(doc).headings()
+    ] == ["Parts"]
 
 
 @pytest.mark.parametrize(
@@ -171,9 +175,11 @@ def test_the_text_stays_and_each_stated_heading_is_found_once(blank, format, kin
     parts = [(kind, f"w{i}") for i, kind in enumerate([0, *kinds])]
     text = "\n".join(SHAPES[format][kind].format(word) for kind, word in parts).replace("\n", end)
     doc = read(io.StringIO(text, newline=""), blank, format=format)
-    found = layout.headings(doc)
-    assert doc.text == text and all(each.title in each.span.text for each in found)
-    assert [(each.level - 1, each.title) for each in found] == [p for p in parts if p[0] < 2]
+    found = layout_of(doc).stated_headings
+    assert doc.text == text and all(
+        title in doc[span.start : span.end].text for span, title, _ in found
+    )
+    assert [(each.depth - 1, each.title) for each in found] == [p for p in parts if p[0] < 2]
 
 
 PIECES = r"=== ---- :: |=== +--+ a .. code:: [a] \section{ } \begin{tabular} \end{tabular} % ```"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from spacy_cats import chunk, read
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -29,7 +29,7 @@ def test_each_chunk_has_whole_records_and_the_header(write, topics, seed):
 @pytest.mark.parametrize("text", ["Nut,4\nBolt,5\n", "Just\nlines\n", "", '"'])
 def test_data_is_no_header(opened, text):
     doc = opened("a.csv", text)
-    assert (doc.text, layout.table_headers(doc)) == (text, [])
+    assert (doc.text, layout_of(doc).table_headers) == (text, [])
 
 
 @pytest.mark.parametrize(
@@ -38,4 +38,4 @@ def test_data_is_no_header(opened, text):
 )
 def test_what_stands_above_the_header(opened, above, header):
     doc = opened("a.csv", f"{above}{header}\n" + "x,1,2\n" * 4)
-    assert [span.text for span in layout.table_headers(doc)] == [header]
+    assert [span.text for span in doc.spans["cats_table_headers"]] == [header]

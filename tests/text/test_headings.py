@@ -3,7 +3,7 @@ import io
 import pytest
 
 from spacy_cats import chunk, read
-from spacy_cats.text.headings import headings
+from spacy_cats.text.layout import layout_of
 from spacy_cats.topics.cuts import CutSettings
 from spacy_cats.topics.segments import store_scores
 
@@ -21,6 +21,10 @@ NESTINGS = {
     "letters": {"I. Soil": 1, "A. Clay": 2, "(a) Drains": 3, "B. Sand": 2, "II. Seeds": 1},
     "no style": {"Soil": 1, "2024 in review": 1, "Seeds": 1},
 }
+
+
+def headings(doc):
+    return layout_of(doc).headings()
 
 
 @pytest.mark.parametrize("name", NESTINGS)

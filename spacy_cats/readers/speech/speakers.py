@@ -9,10 +9,6 @@ from ...text.marks import is_name, label
 from .cues import Cue, lines_of
 from .sounds import names_a_sound
 
-_LABEL = re.compile(
-    r"(?:- ?|>> ?)?(?:\[(?=[^:\]]{1,50}\]))?([^\W\d_][^:：\[\]!?\"“]{0,49}?)\]?(?::(?: |$)|：)"
-)
-_PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"}
 _NOT_NAMES = re.compile(
     r"(?i)(?:again|answer|caution|chapter|day|example|finally|first|hint|important|lesson|"
     r"listen|look|next|note|now|number|ok|okay|one|part|question|remember|reminder|rule|second|"

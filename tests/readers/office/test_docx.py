@@ -6,7 +6,7 @@ from spacy_cats import chunk, read
 from spacy_cats.errors import CatsError
 from spacy_cats.readers.numerals import numeral
 from spacy_cats.readers.source import MAX_BYTES
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 NAMES = {"T": "Title", "H": "heading 1", "B": "List Bullet", "C": "Code", "N": "toc 1"}
 STYLES = "".join(
@@ -76,14 +76,14 @@ def test_a_word_file(build, opened, headings, labels, blank):
         "# Tea\n\n# Milk\n\nAdd <b>.\n\n## Cold\n\n- one\n- two\n\n## Hot\n\n```\na\nb\n```\n\n"
         "| x | y |\n| --- | --- |\n| 1 | 2 |\n"
     )
-    assert (layout.title(doc), labels(doc)) == ("Tea", "H1 H1 H2 H2 CODE TABLE")
-    assert len(layout.list_items(doc)) == 2
+    assert (layout_of(doc).title, labels(doc)) == ("Tea", "H1 H1 H2 H2 CODE TABLE")
+    assert len(layout_of(doc).items) == 2
     assert read(io.BytesIO(data), blank).text == doc.text
 
 
 def test_the_title_in_the_properties(build, opened):
     core = {"docProps/core.xml": '<c xmlns="c"><title>Stored</title></c>'}
-    assert layout.title(opened("a.docx", build.docx(p("Milk"), core))) == "Stored"
+    assert layout_of(opened("a.docx", build.docx(p("Milk"), core))).title == "Stored"
 
 
 BOX = f"<w:txbxContent>{p('Boxed')}</w:txbxContent>"

@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from spacy_cats.errors import CatsError
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 
 def test_an_opendocument_list_that_goes_on_below_its_top_level(build, text):
@@ -64,8 +64,8 @@ def test_an_e_book(build, opened, headings):
     data = build.epub(chapters, {"a.css": ".x { display: none }"})
     doc = opened("a.epub", data)
     assert doc.text == "# Ebb\n\nOut.\n\n# Flood\n\n- In.\n"
-    assert (layout.title(doc), headings(doc)) == ("Tides", [(1, "Ebb"), (1, "Flood")])
-    assert [span.text for span in layout.list_items(doc)] == ["- In."]
+    assert (layout_of(doc).title, headings(doc)) == ("Tides", [(1, "Ebb"), (1, "Flood")])
+    assert [span.text for span in doc.spans["cats_items"]] == ["- In."]
     locked = {"META-INF/encryption.xml": '<e><c URI="b/part%200.xhtml"/></e>'}
     with pytest.raises(CatsError, match=r"a\.epub is encrypted"):
         opened("a.epub", build.epub(["?"], locked))

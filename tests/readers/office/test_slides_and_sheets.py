@@ -2,7 +2,7 @@ import pytest
 
 from spacy_cats.errors import CatsError
 from spacy_cats.readers.office.dates import shown_date
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 
 def shape(text, kind=""):
@@ -24,18 +24,19 @@ def test_slides_are_pages_that_start_with_their_titles(build, opened, headings):
     slides = [shape("Ropes", "ctrTitle"), shape("Old"), shape("Wet.") + shape("Care", "title"), ""]
     with pytest.warns(UserWarning, match=r"a\.pptx has hidden slides.*: 2"):
         doc = opened("a.pptx", build.pptx([*slides, shape("Knots") + shape("Tie.")], hidden=[2]))
-    assert [(page.number, page.span.text.split()) for page in layout.pages(doc)] == [
+    pages = zip(layout_of(doc).page_numbers, doc.spans["cats_pages"], strict=True)
+    assert [(number, page.text.split()) for number, page in pages] == [
         (1, ["##", "Ropes"]),
         (3, ["##", "Care", "Wet."]),
         (5, ["##", "Knots", "Tie."]),
     ]
-    assert layout.title(doc) == "Ropes"
+    assert layout_of(doc).title == "Ropes"
 
 
 def test_a_slide_with_no_title_is_not_under_the_one_before(build, opened, headings):
     doc = opened("a.pptx", build.pptx([shape("Care", "title"), "", shape("Keep it dry. " * 9)]))
     assert headings(doc) == [(2, "Care"), (2, "Slide 3")]
-    assert layout.pages(doc)[1].span.text.startswith("## Slide 3\n\nKeep")
+    assert doc.spans["cats_pages"][1].text.startswith("## Slide 3\n\nKeep")
 
 
 def test_a_chart_keeps_each_value_beside_its_name(build, text):

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from spacy_cats import read
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 LONG = "Leaves are picked by hand in the hills and dried in the sun"
 
@@ -21,9 +21,10 @@ def test_a_sentence_runs_over_pages_and_past_what_is_in_its_way(opened, at, pdf)
     assert doc.text == (
         f"1 A note.\n\n{LONG} for a well-known time. {LONG} in terraces.\n\nSales were 12.\n"
     )
-    found = [(page.number, page.span[-2:].text) for page in layout.pages(doc)]
+    pages = zip(layout_of(doc).page_numbers, doc.spans["cats_pages"], strict=True)
+    found = [(number, page[-2:].text) for number, page in pages]
     assert found == [(1, "in terraces"), (2, "."), (4, "12.")]
-    assert layout.title(doc) == "Tea"
+    assert layout_of(doc).title == "Tea"
 
 
 def test_headings_by_type(opened, headings, at, pdf):
@@ -32,7 +33,7 @@ def test_headings_by_type(opened, headings, at, pdf):
     page += at(200, "Never do this.", font="B") + at(230, "2 Selling", font="B", size=14)
     doc = opened("a.pdf", pdf(page, title="Microsoft Word - tea.doc"))
     assert headings(doc) == [(1, "All about tea"), (2, "1 Growing"), (3, "Soil"), (2, "2 Selling")]
-    assert layout.title(doc) == "All about tea"
+    assert layout_of(doc).title == "All about tea"
 
 
 def test_a_heading_by_bookmark(opened, headings, at, pdf):
@@ -57,7 +58,7 @@ def test_lists_tables_code_and_columns(opened, blank, at, pdf):
         "| Kind | Cost |\n| --- | --- |\n| Green | low in spring |\n| Red | 9 |\n\n"
         f"```\nif hot:\n  wait = 1\n```\n\n{LONG} {LONG.lower()} {LONG.lower()} of June.\n"
     )
-    assert (len(layout.list_items(doc)), len(layout.table_headers(doc))) == (2, 1)
+    assert (len(layout_of(doc).items), len(layout_of(doc).table_headers)) == (2, 1)
     assert read(io.BytesIO(pdf(page)), blank).text == doc.text
 
 
@@ -68,7 +69,7 @@ def test_a_clause_with_a_bookmark_is_no_heading(opened, headings, at, pdf):
 
 @pytest.mark.parametrize("title", ["10811.exe", "tea_v2"])
 def test_a_files_name_is_no_title(opened, at, pdf, title):
-    assert layout.title(opened("tea_v2.pdf", pdf(at(100, "Tea."), title=title))) is None
+    assert layout_of(opened("tea_v2.pdf", pdf(at(100, "Tea."), title=title))).title is None
 
 
 def test_a_title_that_is_drawn_last_comes_first(text, at):

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_cats.text import layout
+from spacy_cats.text.layout import layout_of
 
 HEAD = ["Kind", "Farm", "Crates"]
 ROWS = [[f"Leaf {n}", ["Hill", "Vale"][n % 2], str(37 * n)] for n in range(1, 10)]
@@ -48,8 +48,8 @@ def test_a_table_runs_over_pages(opened, at, pdf, cells, repeated, cut):
     second = by_row(cells([*repeated, *ROWS[cut:]], edges=[x + 30 for x in EDGES])) + at(780, "2")
     doc = opened("a.pdf", pdf(first, second))
     assert doc.text == written(HEAD, *ROWS) + "\n"
-    assert len(layout.table_headers(doc)) == 1
-    assert layout.pages(doc)[1].span.text.startswith(f"| Leaf {cut + 1} |")
+    assert len(layout_of(doc).table_headers) == 1
+    assert doc.spans["cats_pages"][1].text.startswith(f"| Leaf {cut + 1} |")
 
 
 def test_the_next_pages_table_may_be_another(text, cells):

@@ -4,18 +4,18 @@ Any text may have some, so this takes only what could hardly be anything else.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
 from .. import groups
-from ..text.front_matter import front_matter
+from .front_matter import front_matter
 
 Range = tuple[int, int]
 
 _FENCE = re.compile(r"^[ \t>]*+(?P<fence>```+|~~~+) *(?P<language>[^`~\n]*)$", re.MULTILINE)
+_HASHES = re.compile("#+ ")
 _ROW, _BAR = re.compile(r"^ *\|.*\| *$", re.MULTILINE), re.compile(r"(?<!\\)\|")
 _TAG = (
     "a|abbr|b|blockquote|center|code|details|div|em|h[1-6]|i|kbd|li|ol|p|picture|span|strong|sub"
@@ -59,7 +59,6 @@ _OTHERS = [
 
 
 class Markup(NamedTuple):
-    text: str
     hidden: np.ndarray  # whether each character is markup
     wholes: list[Range]  # of characters: code and links, inside which no unit ends
     bars: list[int]  # between the cells of tables
@@ -70,8 +69,7 @@ def have_signs(words: list[str]) -> list[bool]:
     return [bool(re.search(r"[*_#<>\[|~`\\=^+]|---", word)) for word in words]
 
 
-def find_markup(doc: Doc) -> Markup:
-    original = doc.text
+def find_markup(original: str, stated: Sequence[groups.Part]) -> Markup:
     text = original.replace("\r\n\r\n", "  \n\n").replace("\r\n", " \n")
     hidden = np.zeros(len(text), dtype=bool)
 
@@ -87,11 +85,11 @@ def find_markup(doc: Doc) -> Markup:
     for opening, closing in _fences(text):
         hidden[slice(*opening)] = hidden[slice(*closing)] = True
         blocks.append((opening[0], closing[1]))
-    for span in doc.spans.get(groups.STRUCTURE, ()):
-        if span.label_ == groups.CODE:
-            blocks.append((span.start_char, span.end_char))
-        elif span.label_ in groups.HEADINGS and (hashes := re.match("#+ ", span.text)):
-            hidden[span.start_char : span.start_char + hashes.end()] = True
+    for block in stated:
+        if block.label == groups.CODE:
+            blocks.append((block.start_char, block.end_char))
+        elif block.level and (hashes := _HASHES.match(original, block.start_char, block.end_char)):
+            hidden[slice(*hashes.span())] = True
     text = _covered(text, blocks)
     text = _covered(text, code := hide(_CODE))
     links = hide(_LINKS)
@@ -99,7 +97,7 @@ def find_markup(doc: Doc) -> Markup:
     rows = _ROW.finditer(text) if "|" in text else ()
     bars = [bar.start() for row in rows for bar in _BAR.finditer(text, *row.span())]
     hidden[bars] = True
-    return Markup(original, hidden, blocks + code + links, bars)
+    return Markup(hidden, blocks + code + links, bars)
 
 
 def _fences(text: str) -> Iterator[tuple[Range, Range]]:
