@@ -82,16 +82,29 @@ def _decode_unnamed(data: bytes, name: str) -> str:
         include_encodings=_ENCODINGS,
         compat_names=False,
     )["encoding"]
+    if found and not found.startswith(("ascii", "utf")) and _is_damaged_utf8(data):
+        found = "utf-8"
     try:
         return data.decode(found or "utf-8")  # it takes a text that starts with "BM" for a picture
-    except UnicodeError as error:
+    except UnicodeDecodeError as error:
         if not found:
             raise NotTextError(
                 f"{name} is a binary file. Convert it to text, or name its encoding."
             ) from None
+        line = data.count(b"\n", 0, error.start) + 1
         raise CatsError(
-            f"{name} is damaged or cut short ({error}). Fetch it again, or name its encoding."
+            f"{name} is {found} text, but is damaged or cut short in line {line}, at the byte "
+            f"{data[error.start]:#x}. Mend it there, fetch it again, or name its encoding."
         ) from None
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """After one stray byte chardet rules UTF-8 out, and is as sure of a wrong guess as of any.
+
+    In older encodings few letters beyond ASCII happen to be valid UTF-8.
+    """
+    valid = data.decode(errors="ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode()) > 0
 
 
 def read_text(path: Path, *, max_bytes: int, encoding: str | None = None) -> str:

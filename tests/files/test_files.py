@@ -63,3 +63,12 @@ def test_half_a_character_in_json_is_replaced():
 def test_bad_json_in_a_corpus(write, text):
     with pytest.raises(CatsError, match="a.json, line 1"):
         CorpusFile(write("a.json", text)).json()
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x92", b"\xff"])
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, "東京へ行きます", ENGLISH * 50 + "It’s £5."])
+def test_utf8_with_a_stray_byte_is_refused(text, stray):
+    with pytest.raises(
+        CatsError, match=f"a.txt is utf-8 .* line 2, at the byte {stray[0]:#x}. Mend"
+    ):
+        decode(f"{text}\nSee ".encode() + stray + b" too.", "a.txt")
