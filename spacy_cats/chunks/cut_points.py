@@ -10,6 +10,7 @@ import regex
 from numpy.typing import ArrayLike
 
 from .. import groups
+from ..text.units import Range
 from .source import Source
 
 TOPIC_COST = -300.0
@@ -47,12 +48,20 @@ class CutPoints:
         self._clusters = np.flatnonzero(self._whole)
         units = source.units
         self._glued = source.inside([(start, end + 1) for start, end in units.heading_runs]) > 0
-        self._firm = [each for each in sorted(set(units.firm)) if fits(*each)]
+        # What follows a heading is cut sooner than the two are parted.
+        above = {
+            at: start for start, end in units.heading_runs for at in (end, units.line_start(end))
+        }
+
+        def fitting(ranges: set[Range]) -> list[Range]:
+            return [
+                (start, end) for start, end in sorted(ranges) if fits(above.get(start, start), end)
+            ]
+
+        self._firm = fitting({*units.firm})
         self._fitting = set(self._firm)
-        # A line that follows a heading is cut sooner than the two are parted.
-        above = {units.line_start(end): start for start, end in units.heading_runs}
-        lines = [(above.get(start, start), end) for start, end in {*units.lines} - {*units.firm}]
-        self._kept = self._firm + [each for each in lines if fits(*each)]
+        lines = fitting({*units.lines} - {*units.firm})
+        self._kept = self._firm + [(above.get(start, start), end) for start, end in lines]
         self._in_kept = source.inside(self._kept) > 0
         self._in_blocks = source.inside([each for each in set(units.blocks) if fits(*each)])
         self.topics = self._topics()

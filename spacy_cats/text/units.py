@@ -15,6 +15,7 @@ from .words import Words
 Range = tuple[int, int]  # characters, from the start of any indentation to the last word's end
 
 _LINE = re.compile(r"(?<![^\r\n])[^\r\n]*\S")
+_OPENING_CODE = re.compile(r"[ \t]*(?:```|~~~)[^\r\n]*\s+[^\r\n]*\S")  # a fence and the next line
 _DELIMITER = re.compile(r"\t|\||[,;](?=\S)(?!\d{3}\b(?!,))")
 _STOP = re.compile(r"[.!?][\"'”’)]*(?:\s|$)|[。！？]")
 
@@ -24,7 +25,7 @@ class Units:
         layout = words.layout
         self.text = text = layout.text
         self.verbatim = [self._indented(block) for block in layout.blocks if not block.level]
-        # Never cut if they fit, even where a topic starts or a heading is left without its text.
+        # Never cut if they fit, with any heading above them, even where a topic starts.
         self.firm: list[Range] = list(self.verbatim)
         if len(layout.cues.turns) > 1:
             self.firm += [(turn.start_char, turn.end_char) for turn in layout.cues.turns]
@@ -37,6 +38,8 @@ class Units:
             end = ends[bisect_right(ends, header.start_char)]
             self.headers.append(((header.start_char, header.end_char), end))
         self.firm += [m.span() for a, b in self.verbatim for m in _LINE.finditer(text, a, b)]
+        openings = (_OPENING_CODE.match(text, *block) for block in self.verbatim)
+        self.blocks += [opening.span() for opening in openings if opening]
         self.rows = self._rows(layout.blocks, layout.items)  # of stated tables, without headers
         self._records: set[Range] = set()
         titles = [(each.span.start_char, each.span.end_char) for each in headings]

@@ -95,3 +95,21 @@ def test_wrapped_prose_is_cut_at_sentences(topics, sample):
     for width in (40, 72, 100):
         chunks = chunk(topics(textwrap.fill(sample, width)), 200)
         assert all(each.text.rstrip().endswith(".") for each in chunks)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "| Tea | Cost |\n|---|---|\n" + "| green | 4 |\n" * 6,
+        "```\n" + "brew(tea, 90)\n" * 6 + "```\n",
+        "- " + "The van is late again. " * 4 + "We wait.\n",
+        "Ana: " + "The van is late again. " * 4 + "We wait.\n",
+    ],
+    ids=["table", "code", "item", "turn"],
+)
+def test_what_fits_only_without_its_heading_is_cut_to_stay_with_it(blank, block):
+    text = f"# Shop\n\nBo: Hello.\n\n## The price list\n\n{block}"
+    doc = scored_at_random(read(io.StringIO(text), blank, format="markdown"), random.Random(0))
+    _, opening, *rest = (each.text for each in chunk(doc, len(block)))
+    assert opening.startswith(f"## The price list\n\n{block[:20]}") and rest
+    assert all(each.endswith(("\n", ". ")) for each in (opening, *rest))
