@@ -50,6 +50,9 @@ class Part(NamedTuple):
         """That of a stated heading, or 0."""
         return HEADINGS.index(self.label) + 1 if self.label in HEADINGS else 0
 
+    def overlaps(self, other: "Part") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 def parts(doc: Doc, key: str) -> list[Part]:
     return list(map(Part.of, doc.spans.get(key, ())))

@@ -15,7 +15,7 @@ from .headings import Heading, nested
 from .lines import line_starts
 from .markdown import heading_text
 from .markup import Markup, find_markup
-from .plain_headings import plain_headings
+from .plain_headings import boxed_headings, plain_headings
 from .times import Cues
 from .units import Units
 from .words import Words
@@ -97,6 +97,9 @@ class Layout:
 
         def find() -> list[Heading]:
             plain = plain_headings(self.doc, spans_key) if scored else []
+            for boxed in boxed_headings(self.doc, self.text) if self.lacks_headings else ():
+                if not any(map(boxed[0].overlaps, self.blocks)):
+                    plain = [boxed, *(each for each in plain if not each[0].overlaps(boxed[0]))]
             return nested(self.stated_headings, plain)
 
         group = self.doc.spans.get(groups.sentences_key(spans_key))

@@ -6,18 +6,25 @@ so what the model found tells which lines it missed, and which it took by mistak
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
 from .. import groups
 from ..groups import Part
-from .heading_styles import DIVIDED, RULE, RULED, Style, title_and_style
+from .heading_styles import CAPITALS, DIVIDED, PLAIN, RULE, RULED, Style, title_and_style
 from .marks import SECTION_NUMBER
 
 Found = tuple[Part, str, Style]  # with its title
 
 _MAX_WORDS = 10
+# Bars are no sides, since tables and diagrams are drawn with those.
+_BOX = re.compile(
+    r"^[ \t]*+(?P<side>[*#=%@])(?P<edge>[^\w\s]{7,}+)[ \t\r]*+\n"
+    r"(?P<lines>(?:[ \t]*+(?P=side)++[ \t].*(?P=side)[ \t\r]*+\n)++)[ \t]*+(?P=side)(?P=edge)",
+    re.MULTILINE,
+)
 
 
 def found_headings(doc: Doc, spans_key: str = groups.SEGMENTS) -> list[Span]:
@@ -43,6 +50,26 @@ def plain_headings(doc: Doc, spans_key: str) -> list[Found]:
 
     spans = (doc[sentences[first(i)].start : sentences[i].end] for i in sorted(found))
     return [(Part.of(span), *title_and_style(span.text)) for span in spans]
+
+
+def boxed_headings(doc: Doc, text: str) -> Iterator[Found]:
+    """A title that has a box of asterisks to itself, or opens one and has a number or a rule.
+
+    The model sees only lines that start and end alike.
+    """
+    for box in _BOX.finditer(text):
+        lines = box["lines"].split("\n")[:-1]
+        inside = "".join(f"{line.strip().strip(box['side']).strip()}\n" for line in lines)
+        if not (opening := re.match(rf"\n*(?:.+\n)+?(?:{RULE.pattern}\n+|\n+|\Z)", inside)):
+            continue
+        title, style = title_and_style(opening[0])
+        is_all, is_bare = opening[0] == inside, style in (PLAIN, CAPITALS)
+        is_short = 0 < len(re.findall(r"\S*\w\S*", title)) <= _MAX_WORDS
+        if is_short and not _is_sentence(title) and (is_all or not is_bare):
+            size = sum(len(line) + 1 for line in lines[: opening[0].count("\n")])
+            end = box.end() if is_all else box.start("lines") + size - 1
+            if span := doc.char_span(box.start("side"), end, alignment_mode="expand"):
+                yield Part.of(span), title, Style((RULED, 0), "box") if is_bare else style
 
 
 def _by_style(lines: dict[int, str], found: set[int]) -> set[int]:
@@ -75,7 +102,7 @@ def _by_number(texts: dict[int, str], found: set[int]) -> set[int]:
         if len(taken) == 1 < len(series) and _is_prose(texts[taken[0]]):
             kept.remove(taken[0])
         listed = {i for i, following in pairwise(series) if following == i + 1}  # as contents are
-        for order in (series, series[::-1]) if len(taken) > 1 else (series,):
+        for order in (series, series[::-1]):
             for before, i in pairwise(order):
                 if before in kept and i not in listed and _is_title(texts[i]):
                     kept.add(i)

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from spacy_cats import chunk, read
+from spacy_cats import chunk, outline, read
 from spacy_cats.text.layout import layout_of
 from spacy_cats.topics.cuts import CutSettings
 from spacy_cats.topics.segments import store_scores
@@ -92,3 +92,38 @@ def test_a_numbering_is_followed_back_but_not_into_a_list(scored):
     assert [each.headings[-1] for each in chunk(doc, 500)] == lines
     steps = "1. Turn the key to the left\n\n2. Then open the door with care\n\n3. Go in."
     assert titles(scored(steps, headings=[1])) == []
+
+
+def test_run_in_headings_keep_their_numbers_if_only_the_last_stands_alone(blank):
+    names = ["1. Rent.", "2. Use of the Flat.", "3. Repairs."]
+    doc = blank("".join(f"{name} Some text.\n\n" for name in names) + "4. Notice.\n\nSome text.")
+    starts = [t.i for t in doc if not t.i or t.text == "Some" or doc[t.i - 1].is_space]
+    store_scores(doc, starts, [0.1] * len(starts), settings=CutSettings(), headings=[6])
+    assert [section.title for section in outline(doc)] == [*names, "4. Notice."]
+
+
+def box(*lines, side="*"):
+    inside = "".join(f"{side}  {line:40}{side}\n" for line in lines)
+    return f"{side * 44}\n{inside}{side * 44}\n\n"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("rule", ["", "-------"])
+def test_a_numbered_heading_in_a_box_stands_beside_the_others(scored, rule, end):
+    first, last = (
+        f"{name}\n{rule}".strip() + "\n\nSome text.\n\n" for name in ("1. Rent", "4. End")
+    )
+    said = "The flat is let as it is."
+    boxes = box("", "2. Faults", rule, "", said, "") + box("3. Damage", rule, said)
+    doc = scored((first + boxes + last).replace("\n", end), headings=[0, 4])
+    names = ["1. Rent", "2. Faults", "3. Damage", "4. End"]
+    assert [each.headings for each in chunk(doc, 1000)] == [[name] for name in names]
+
+
+@pytest.mark.parametrize("side", "*#")
+def test_a_banner_is_a_heading_and_a_boxed_notice_is_none(scored, side):
+    notices = box("Do not row at night.", side=side) + box("Mind", "", "the oars", side=side)
+    text = f"{box('Oars', side=side)}Care\n\nText.\n\n{notices}{box('', 'SAILS', side=side)}Text."
+    found = [heading[1:] for heading in headings(scored(text, headings=[0, 1]))]
+    assert found == [("Oars", 1), ("Care", 2), ("SAILS", 1)]
+    assert titles(scored("+--------+\n| Server |\n+--------+\n\nText.")) == []
