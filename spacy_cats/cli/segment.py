@@ -22,7 +22,7 @@ from .segment_outputs import Write, destination, parse_output
 from .segment_pool import results
 from .segment_settings import Settings
 
-InputFormat = Literal[formats.Format, "jsonl"]
+_INPUT_FORMATS = (*formats.FORMATS, "jsonl")
 
 
 def segment(
@@ -72,7 +72,8 @@ def segment(
         float | None, typer.Option(min=0, help="Of a chapter, in seconds.")
     ] = None,
     input_format: Annotated[
-        InputFormat | None, typer.Option(help="Default: by the file's name.")
+        Literal[_INPUT_FORMATS] | None,  # type: ignore[valid-type]
+        typer.Option(help="Default: by the file's name."),
     ] = None,
     text_field: Annotated[
         str | None, typer.Option(help="The text's field in JSONL. Default: text.")

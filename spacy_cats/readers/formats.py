@@ -3,41 +3,41 @@
 import io
 import re
 import zipfile
-from typing import Literal, get_args
+from typing import NamedTuple
 
 from ..errors import CatsError, NotTextError
 from .source import Source
 
-Format = Literal[
-    "text", "markdown", "rst", "asciidoc", "latex", "csv", "html", "pdf",
-    "docx", "doc", "odt", "rtf", "pptx", "xlsx", "epub", "eml",
-    "srt", "vtt", "whisper", "transcript",
-]  # fmt: skip
-FORMATS: tuple[str, ...] = get_args(Format)
-BINARY = ("pdf", "docx", "doc", "odt", "rtf", "pptx", "xlsx", "epub")
-_SUFFIXES: dict[Format, str] = {
-    "text": "txt",
-    "markdown": "md markdown mdx",
-    "rst": "rst",
-    "asciidoc": "adoc asciidoc",
-    "latex": "tex",
-    "csv": "csv tsv",
-    "html": "html htm xhtml",
-    "pdf": "pdf",
-    "docx": "docx docm dotx dotm",
-    "doc": "doc",
-    "odt": "odt ott",
-    "rtf": "rtf",
-    "pptx": "pptx pptm ppsx potx",
-    "xlsx": "xlsx xlsm xltx",
-    "epub": "epub",
-    "eml": "eml",
-    "srt": "srt",
-    "vtt": "vtt",
-    "transcript": "sbv",
-    "whisper": "json",
+
+class Format(NamedTuple):
+    suffixes: str
+    reader: str = ""  # a module with `read(source)`, which gives a Draft or a list of cues
+
+
+FORMATS = {
+    "text": Format("txt"),
+    "markdown": Format("md markdown mdx", "markup"),
+    "rst": Format("rst", "markup"),
+    "asciidoc": Format("adoc asciidoc", "markup"),
+    "latex": Format("tex", "markup"),
+    "csv": Format("csv tsv", "rows"),
+    "html": Format("html htm xhtml", "html"),
+    "pdf": Format("pdf", "pdf"),
+    "docx": Format("docx docm dotx dotm", "office"),
+    "doc": Format("doc", "office"),
+    "odt": Format("odt ott", "office"),
+    "rtf": Format("rtf", "office"),
+    "pptx": Format("pptx pptm ppsx potx", "office"),
+    "xlsx": Format("xlsx xlsm xltx", "office"),
+    "epub": Format("epub", "epub"),
+    "eml": Format("eml", "mail"),
+    "srt": Format("srt", "speech"),
+    "vtt": Format("vtt", "speech"),
+    "whisper": Format("json", "speech"),
+    "transcript": Format("sbv", "speech"),
 }
-SUFFIXES = {f".{end}": format for format, ends in _SUFFIXES.items() for end in ends.split()}
+BINARY = ("pdf", "docx", "doc", "odt", "rtf", "pptx", "xlsx", "epub")
+SUFFIXES = {f".{end}": name for name, (ends, _) in FORMATS.items() for end in ends.split()}
 # What is not read: its suffixes, and the way out.
 _UNREAD = {
     "an archive": ("zip tar tgz 7z rar jar", "Unpack it."),

@@ -25,13 +25,6 @@ Input = str | PathLike[str] | IO | Iterable[Any] | Mapping[str, Any]
 Parsed = str | Draft | list[Cue]
 
 _WORD = ("docx", "doc", "odt", "rtf")
-# Each of these modules has `read(source)`, which gives a Draft or a list of cues.
-_READERS = {
-    **dict.fromkeys(["markdown", "rst", "asciidoc", "latex"], "markup"),
-    **dict.fromkeys([*_WORD, "pptx", "xlsx"], "office"),
-    **dict.fromkeys(["srt", "vtt", "whisper", "transcript"], "speech"),
-    **{"csv": "rows", "html": "html", "pdf": "pdf", "epub": "epub", "eml": "mail"},
-}
 _WITH_PICTURES = (*BINARY, "html", "eml")
 _BASE64 = re.compile(rb"(?:(?<=;base64,)|(?<=\n))(?:[A-Za-z0-9+/]{60,}+\r?\n?)++")
 
@@ -119,7 +112,7 @@ def _check_size(file: Source) -> None:
 
 
 def _found(file: Source) -> Parsed:
-    reader = _READERS.get(file.format)
+    reader = FORMATS[file.format].reader
     try:
         found = import_module(f".{reader}", __package__).read(file) if reader else file.text
     except ModuleNotFoundError as error:
