@@ -1,9 +1,9 @@
 """A document's text and blocks, before it is tokenized."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
 from .. import groups
 from ..text.markdown import ITEM, TABLE_HEADER, Block
@@ -32,11 +32,18 @@ class Draft:
     states_all_headings: bool = False  # so that none is guessed
 
 
+class Table(NamedTuple):
+    rows: list[list[str]]
+    header: int  # how many of the rows name the columns
+
+
 class Writer:
     """Lays blocks out as Markdown does, but escapes nothing: their places are noted instead."""
 
     def __init__(self) -> None:
         self.length = 0
+        self.depths: list[float] = []  # of the open items, in any unit
+        self._outside: list[tuple[int, str, str]] = []  # the length, indent and markers before each
         self._parts: list[str] = []
         self._blocks: list[Block] = []
         self._headings: list[str] = []
@@ -70,17 +77,19 @@ class Writer:
         fenced = "\n".join([fence, text.rstrip().lstrip("\n"), fence])
         return self._block(groups.CODE, fenced) + len(fence) + 1
 
-    def table(self, rows: list[list[str]], *, header: int) -> None:
-        """`header` is the number of rows that name the columns."""
+    def table(self, table: Table) -> list[int]:
+        """Returns where each row starts."""
+        rows, header = table
         width = max(map(len, rows))
         rows = [rows[0] + [""] * (width - len(rows[0])), *rows[1:]]
         lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
         if header:
             lines.insert(header, "|" + " --- |" * width)
-        start = self._block(groups.TABLE, "\n".join(lines))
+        start, gap = self._block(groups.TABLE, "\n".join(lines)), len(self._indent) + 1
+        starts = list(accumulate((len(line) + gap for line in lines[:-1]), initial=start))
         if header:
-            size = len(f"\n{self._indent}".join(lines[: header + 1]))
-            self._blocks.append(Block(TABLE_HEADER, start, start + size))
+            self._blocks.append(Block(TABLE_HEADER, start, starts.pop(header) + len(lines[header])))
+        return starts
 
     def insert(self, draft: Draft) -> None:
         """Adds a whole document, outside any item."""
@@ -91,13 +100,15 @@ class Writer:
         ]
         self._headings += draft.headings
 
-    @contextmanager
-    def item(self, marker: str) -> Iterator[None]:
-        start, indent, waiting = self.length, self._indent, self._markers
+    def open_item(self, marker: str, depth: float = 0) -> None:
+        self.depths.append(depth)
+        self._outside.append((self.length, self._indent, self._markers))
         self._markers += marker + " "
         self._indent += " " * (len(marker) + 1)
-        yield
-        self._indent = indent
+
+    def close_item(self) -> None:
+        self.depths.pop()
+        start, self._indent, waiting = self._outside.pop()
         if self.length == start:
             self._markers = waiting
         else:
@@ -105,6 +116,8 @@ class Writer:
             self._after_item = True
 
     def draft(self, title: str | None) -> Draft:
+        while self.depths:
+            self.close_item()
         text = "".join(self._parts) + "\n" * bool(self.length)
         return Draft(text, self._blocks, real_title(title), self._headings)
 

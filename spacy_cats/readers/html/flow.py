@@ -31,11 +31,12 @@ class Flow:
         elif tag == "table" and (table := data_table(element)):
             captions = [one_line(each) for each in element.elements if each.tag == "caption"]
             self.writer.paragraph(" ".join(captions))
-            self.writer.table(table.rows, header=table.header)
+            self.writer.table(table)
         elif tag == "li":
-            with self.writer.item(element.marker or "-"):
-                self._write_children(element)
-                self._end_paragraph()
+            self.writer.open_item(element.marker or "-")
+            self._write_children(element)
+            self._end_paragraph()
+            self.writer.close_item()
         else:
             self._write_children(element)
         self._end_paragraph()

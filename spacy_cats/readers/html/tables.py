@@ -3,17 +3,13 @@
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..draft import Table
 from .elements import Element
 from .inline import one_line
 
 _GROUPS = ("thead", "tbody", "tfoot")
 _MAX_COLSPAN, _MAX_REPEATED_SIZE, _MAX_HEADER_ROWS = 1000, 100, 5
 _MAX_PLACES_PER_CELL, _MAX_DATA_SIZE = 30, 1000
-
-
-class Table(NamedTuple):
-    rows: list[list[str]]
-    header: int  # how many of the rows name the columns
 
 
 class _Cell(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..draft import Draft
+from ..draft import Draft, Table
 
 
 class Paragraph(NamedTuple):
@@ -16,11 +16,6 @@ class Paragraph(NamedTuple):
     @property
     def line(self) -> str:
         return " ".join([self.label, *self.text.split()]).strip()
-
-
-class Table(NamedTuple):
-    rows: list[list[str]]
-    header: int
 
 
 class Code(NamedTuple):

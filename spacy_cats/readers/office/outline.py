@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from itertools import pairwise
 
-from ..draft import Draft, Writer
-from .model import Code, Page, Paragraph, Part, Table
+from ..draft import Draft, Table, Writer
+from .model import Code, Page, Paragraph, Part
 
 _MAX_HEADING = 200  # characters
 _MAX_TITLE = 60  # of one that ends as a sentence does, or that has no heading's style
@@ -18,16 +17,14 @@ _LEAD_IN = re.compile(rf"(.{{0,{_MAX_TITLE}}}?\w{{3}}[.:]) (?=\W?[A-Z])")
 
 def write(parts: list[Part]) -> Draft:
     writer, pages, title, headed = Writer(), {}, None, False
-    items: list[tuple[int, ExitStack]] = []  # those that are open, with their depths
     for part in _headed(parts):
         is_item = isinstance(part, Paragraph) and part.label and part.text and not part.level
         depth = part.depth if isinstance(part, Paragraph) and is_item else 0
-        while items and items[-1][0] >= depth:
-            items.pop()[1].close()
+        while writer.depths and writer.depths[-1] >= depth:
+            writer.close_item()
         match part:
             case Paragraph() if is_item:
-                items.append((part.depth, ExitStack()))
-                items[-1][1].enter_context(writer.item(part.label))
+                writer.open_item(part.label, part.depth)
                 writer.paragraph(part.text)
             case Paragraph(level=0):
                 writer.paragraph(part.text or part.label)
@@ -36,15 +33,13 @@ def write(parts: list[Part]) -> Draft:
                 writer.heading(min(part.level, 6), line)
                 title, headed = line if part.is_title and not headed else title, True
             case Table():
-                writer.table(part.rows, header=part.header)
+                writer.table(part)
             case Code():
                 writer.code(part.text)
             case Page():
                 pages[part.number] = writer.length
             case Draft():
                 writer.insert(part)
-    while items:
-        items.pop()[1].close()
     draft = writer.draft(title)
     draft.page_starts, draft.states_all_headings = pages, bool(pages)
     return draft

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..draft import Table
 from ..rows import is_caption, is_number, names_columns
-from .model import Page, Paragraph, Part, Table
+from .model import Page, Paragraph, Part
 
 _MAX_REPEATED = 100  # characters of a cell that spans rows
 _MAX_HEADER = 4

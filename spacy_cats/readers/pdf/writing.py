@@ -1,12 +1,10 @@
 """Writes passages out as text, with their lines and broken words rejoined."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
-from contextlib import ExitStack
 from itertools import pairwise
 
-from ..draft import Draft, Writer
+from ..draft import Draft, Table, Writer
 from .glyphs import CJK
 from .lines import LEADER, Line
 from .passages import Passage, marker
@@ -23,32 +21,23 @@ class Pages:
     def __init__(self, passages: list[Passage]) -> None:
         self._passages, self._writer = passages, Writer()
         self._starts: dict[int, int] = {}
-        self._rows: dict[int, tuple[int, int]] = {}  # by page: its table's end, and the rows left
         text = "\n".join(line.text for passage in passages for line in passage.lines).lower()
         self._words = Counter(_HYPHENATED.findall(re.sub(r"\w{1,40}-\n\w+", " ", text)))
 
     def draft(self, title: str | None) -> Draft:
-        items: list[tuple[float, ExitStack]] = []  # those still open, with their markers' places
+        writer = self._writer
         for passage in self._passages:
             line = passage.lines[0]
             label = marker(line) if passage.kind == "item" and not passage.level else ""
-            while items and not (label and 3 < line.left - items[-1][0] < 60):
-                items.pop()[1].close()
-            if line.page not in self._rows:
-                self._starts.setdefault(line.page, self._writer.length)
+            while writer.depths and not (label and 3 < line.left - writer.depths[-1] < 60):
+                writer.close_item()
+            self._starts.setdefault(line.page, writer.length)
             if label:
-                items.append((line.left, ExitStack()))
                 sign = label.strip() if re.search(r"\w", label) and label != "o " else "-"
-                items[-1][1].enter_context(self._writer.item(sign))
+                writer.open_item(sign, line.left)
             self._write(passage, len(label))
-        while items:
-            items.pop()[1].close()
-        draft = self._writer.draft(title)
-        starts = {}
-        breaks = [found.end() for found in re.finditer("\n", draft.text)]
-        for page, (end, n_rows) in self._rows.items():
-            starts[page] = breaks[max(bisect_right(breaks, end) - n_rows, 0)]
-        draft.page_starts = dict(sorted((starts | self._starts).items()))
+        draft = writer.draft(title)
+        draft.page_starts = dict(sorted(self._starts.items()))
         return draft
 
     def _write(self, passage: Passage, skipped: int) -> None:
@@ -64,16 +53,13 @@ class Pages:
         else:
             start = self._writer.paragraph(text[skipped:]) - skipped
         for line, offset in zip(lines, offsets, strict=True):
-            if line.page not in self._rows:
-                self._starts.setdefault(line.page, start + offset)
+            self._starts.setdefault(line.page, start + offset)
 
     def _write_table(self, rows: list[Row]) -> None:
-        header = n_header_rows(rows)
-        self._writer.table([[self._join(cell)[0] for cell in row] for row in rows], header=header)
-        pages = [next(cell[0].page for cell in row if cell) for row in rows]
-        for i, page in enumerate(pages):
-            if page not in self._starts:
-                self._rows.setdefault(page, (self._writer.length, len(rows) - i))
+        texts = [[self._join(cell)[0] for cell in row] for row in rows]
+        starts = self._writer.table(Table(texts, n_header_rows(rows)))
+        for row, start in zip(rows, starts, strict=True):
+            self._starts.setdefault(next(cell[0].page for cell in row if cell), start)
 
     def _join(self, lines: list[Line]) -> tuple[str, list[int]]:
         """The text on one line, and where each line starts in it."""
