@@ -13,7 +13,7 @@ from spacy.tokens.doc import DOCBIN_ALL_ATTRS  # type: ignore[attr-defined]
 from spacy.vocab import Vocab
 
 from ..errors import CatsError
-from .reading import visible_files
+from .folders import visible_files
 from .writing import whole_or_nothing
 
 Augmenter = Callable[[Iterator[Doc], random.Random], Iterator[Doc]]

@@ -37,3 +37,7 @@ def walk(folder: Path) -> Iterator[Entry]:
                 waiting += sorted(inside, reverse=True)
         except OSError as error:
             yield Entry(path, f"{path} cannot be read: {error.strerror}.")
+
+
+def visible_files(folder: Path) -> list[Path]:
+    return [entry.path for entry in walk(folder) if entry.is_file]

@@ -131,12 +131,3 @@ def parse_json(text: str, name: str, line: int = 1) -> Any:
     except ValueError:
         problem = "the JSON holds a number with too many digits. Put it in quotes."
     raise CatsError(f"{name}, line {line}: {problem}")
-
-
-def visible_files(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]

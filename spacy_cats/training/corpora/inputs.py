@@ -18,7 +18,8 @@ from spacy.util import logger
 
 from ...errors import CatsError, NotTextError
 from ...files.docbins import read_docs
-from ...files.reading import MEGABYTE, UNPACKING_ERRORS, format_suffix, visible_files
+from ...files.folders import visible_files
+from ...files.reading import MEGABYTE, UNPACKING_ERRORS, format_suffix
 from . import discourse, topics
 from .corpus_file import MAX_CORPUS_BYTES, CorpusFile
 from .span_records import marks_spans, read_span_records
