@@ -2,9 +2,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import fields
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from tqdm import tqdm
@@ -26,6 +27,7 @@ _INPUT_FORMATS = (*formats.FORMATS, "jsonl")
 
 
 def segment(
+    command: typer.Context,
     inputs: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -109,33 +111,11 @@ def segment(
         groups.CONNECTIVES: connectives,
         groups.RELATIONS: relations,
     }
-    settings = Settings(
-        model=model,
-        lang=lang,
-        tasks=tuple(task for task in asked if asked[task] or task in FORMATS[format].tasks),
-        format=format,
-        input_format=input_format,
-        encoding=encoding,
-        threshold=threshold,
-        n_segments=n_segments,
-        min_sentences=min_sentences,
-        max_sentences=max_sentences,
-        level=level,
-        max_size=max_size,
-        tokenizer=tokenizer,
-        overlap=overlap,
-        min_size=min_size,
-        context=context,
-        min_duration=min_duration,
-        max_duration=max_duration,
-        titler=titler,
-        titler_url=titler_url,
-    )
+    tasks = tuple(task for task in asked if asked[task] or task in FORMATS[format].tasks)
+    options: dict[str, Any] = command.params | {"format": format, "tasks": tasks}
+    settings = Settings(**{field.name: options[field.name] for field in fields(Settings)})
     check_settings(settings)
-    todo = jobs(
-        inputs, format=input_format, text_field=text_field, encoding=encoding, output=target.path
-    )
-    todo, several = _look_ahead(todo)
+    todo, several = _look_ahead(jobs(inputs, settings, target.path))
     if FORMATS[format].among_others:  # a folder's results have one form, however many it holds
         several = several or len(inputs) > 1 or os.path.isdir(inputs[0])
     with destination(target, format, several) as write:

@@ -20,6 +20,7 @@ from ..readers.downloads import is_download, text_of
 from ..readers.source import MAX_FILE_BYTES
 from .options import report
 from .segment_job import Job
+from .segment_settings import Settings
 
 STDIN = "-"
 # What lies about in a folder of documents: pictures, sound, film, a web page's parts, programs,
@@ -55,14 +56,7 @@ def _is_open_as(path: Path, stream: IO) -> bool:
         return False
 
 
-def jobs(
-    inputs: list[Path],
-    *,
-    format: str | None,
-    text_field: str | None,
-    encoding: str | None,
-    output: Path | None,
-) -> Iterator[Job]:
+def jobs(inputs: list[Path], settings: Settings, output: Path | None) -> Iterator[Job]:
     for given in inputs:
         paths = [given]
         if os.path.isdir(given) and str(given) != STDIN:
@@ -71,7 +65,7 @@ def jobs(
         for path in paths:
             name = "stdin" if str(path) == STDIN else str(path)
             try:
-                yield from _jobs_of(path, name, format, text_field, encoding)
+                yield from _jobs_of(path, name, settings)
             except FileNotFoundError:
                 yield Job(name, error=f"{name} does not exist.")
             except OSError as error:
@@ -82,15 +76,14 @@ def jobs(
                 yield Job(name, error=f"{name} needs {error.name}. Install that, or unpack it.")
 
 
-def _jobs_of(
-    path: Path, name: str, format: str | None, text_field: str | None, encoding: str | None
-) -> Iterator[Job]:
+def _jobs_of(path: Path, name: str, settings: Settings) -> Iterator[Job]:
+    format, text_field = settings.input_format, settings.text_field
     piped = str(path) == STDIN
     if format == "jsonl" or (text_field if piped else format_suffix(path) in SUFFIXES):
         record = None
         with sys.stdin.buffer if piped else path.open("rb") as raw:
             stream = compression_wrapper(raw, "rb", filename=path.name)
-            for record in read_records(stream, name, text_field or "text", encoding):
+            for record in read_records(stream, name, text_field or "text", settings.encoding):
                 yield _job_of(record)
         if record is None:
             report(f"Warning: {name} has no records.")

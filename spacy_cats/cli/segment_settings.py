@@ -1,4 +1,7 @@
-"""What `segment` was asked to do, as it travels to the workers."""
+"""What `segment` was asked to do, as it travels to the workers.
+
+Each field but `tasks` is filled from the option of its name.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +16,7 @@ class Settings:
     tasks: tuple[str, ...]
     format: str
     input_format: str | None
+    text_field: str | None
     encoding: str | None
     threshold: float | None
     n_segments: int | None
