@@ -107,7 +107,7 @@ def _chapters(done: Done) -> str:
 
 
 def _youtube(done: Done) -> str:
-    found, why = youtube_chapters(done.doc, titler=done.titler)
+    found, why = youtube_chapters(chapters(done.doc, titler=done.titler))
     if why:
         warnings.warn(why, stacklevel=1)
     return for_terminal(WRITERS["youtube"](found))

@@ -5,7 +5,6 @@ from xml.sax.saxutils import escape, quoteattr
 
 from spacy.tokens import Doc
 
-from .. import groups
 from ..trees.labels import LABELS, MULTINUCLEAR
 from ..trees.tree import Node, continuing
 from .edus import PARAGRAPH_END, units_and_tree
@@ -21,9 +20,9 @@ _PAGE = """<rst>
 """
 
 
-def as_rs3(doc: Doc, spans_key: str = groups.EDUS, *, tree_key: str = groups.RELATIONS) -> str:
+def as_rs3(doc: Doc) -> str:
     """A Doc's EDUs, linked by its tree if it has one. Save it as UTF-8."""
-    units, nodes = units_and_tree(doc, spans_key, tree_key if tree_key in doc.spans else None)
+    units, nodes = units_and_tree(doc)
     links, kinds = _links(nodes, len(units))
     ends = [f" {PARAGRAPH_END}" * unit.opens_paragraph for unit in units[1:]] + [""]
     body = [

@@ -9,25 +9,16 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from html import escape
 
-from spacy.tokens import Doc
-
 from ..text.times import clock
-from ..titles.titles import Titler
 from ..topics.chapters import FEWEST, SHORTEST
-from .chapters import Chapter, chapters
+from .chapters import Chapter
 
 
-def youtube_chapters(
-    doc: Doc,
-    n: int | None = None,
-    min_duration: float | None = None,
-    *,
-    titler: Titler | None = None,
-) -> tuple[list[Chapter], str | None]:
+def youtube_chapters(chapters: Sequence[Chapter]) -> tuple[list[Chapter], str | None]:
     """The chapters by YouTube's rules, and what had to change for that, or cannot be helped."""
     kept: list[Chapter] = []
     short = []
-    for chapter in chapters(doc, n, min_duration, titler=titler):
+    for chapter in chapters:
         if kept and int(kept[-1].end) - int(kept[-1].start) < SHORTEST:
             short.append(kept[-1].title)
             kept[-1] = replace(chapter, start=kept[-1].start)

@@ -25,10 +25,10 @@ def to_outline(sections: Sequence[Section]) -> str:
     return "".join(f"{'  ' * (each.level - 1)}- {_label(each)}\n" for each in walk(sections))
 
 
-def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.SEGMENTS) -> str:
+def to_markdown(doc: Doc, sections: Sequence[Section]) -> str:
     """Markdown stays as it is. Other text is escaped, and gets paragraphs and speakers' names."""
     layout = layout_of(doc)
-    text, is_markdown, own = layout.text, layout.is_marked_up, deque(layout.headings(spans_key))
+    text, is_markdown, own = layout.text, layout.is_marked_up, deque(layout.headings())
     put: dict[int, list[str]] = defaultdict(list)  # the headings to put at each character
     resume: dict[int, int] = {}  # where the text goes on after a heading of its own
     own_start = own_end = front = layout.front_matter_end
@@ -58,7 +58,7 @@ def to_markdown(doc: Doc, sections: Sequence[Section], spans_key: str = groups.S
     turns = {turn.start_char: turn.label for turn in layout.cues.turns}
     breaks = {*put, *turns, 0, len(text)}
     if not is_markdown:
-        breaks |= _paragraph_starts(doc, spans_key, breaks)
+        breaks |= _paragraph_starts(doc, breaks)
     blocks: list[str] = []
     speaker = ""
     for start, end in pairwise(sorted(breaks)):
@@ -91,9 +91,9 @@ def _as_prose(text: str) -> str:
     return "\n".join(lines)
 
 
-def _paragraph_starts(doc: Doc, spans_key: str, breaks: set[int]) -> set[int]:
+def _paragraph_starts(doc: Doc, breaks: set[int]) -> set[int]:
     """Splits long paragraphs at the best-scoring sentences, away from their ends."""
-    sentences = groups.scored_sentences(doc, spans_key)
+    sentences = groups.scored_sentences(doc)
     starts = np.array([sentence.start_char for sentence in sentences])
     scores = np.array(sentences.attrs["scores"])
     # An overlong sentence is scored in pieces. Only text without sentences may break at those.

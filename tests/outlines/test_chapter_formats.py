@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from spacy_cats import groups, read
+from spacy_cats import chapters, groups, read
 from spacy_cats.outlines.chapter_formats import WRITERS, youtube_chapters
 from spacy_cats.outlines.chapters import Chapter
 
@@ -57,15 +57,15 @@ def clip(scored, blank):
 
 
 def test_youtube_gets_three_or_is_told_why_not(clip):
-    found, why = youtube_chapters(clip(0, 4, 10, 20, 30))
+    found, why = youtube_chapters(chapters(clip(0, 4, 10, 20, 30)))
     assert (len(found), why) == (3, None)
-    found, why = youtube_chapters(clip(0, 10, 20, 25))
+    found, why = youtube_chapters(chapters(clip(0, 10, 20, 25)))
     assert len(found) == 2 and "fewer than three chapters, and this has 2" in why
 
 
 def test_youtube_leaves_out_what_is_too_short_and_says_so(clip):
     doc = clip(3, 20, 24, 50, 70, 75)
     doc._.segments = doc.spans[groups.CUES]
-    found, why = youtube_chapters(doc, titler=str)
+    found, why = youtube_chapters(chapters(doc, titler=str))
     assert WRITERS["youtube"](found) == "0:00 W3.\n0:20 W24.\n0:50 W50.\n"
     assert "leaves out “W20.”, “W70.”" in why

@@ -94,7 +94,7 @@ def test_every_way_to_ask_gives_the_same_chapters(settings):
         (s.start, s.end, s.title) for s in sections
     ]
     assert [c.text for c in found] == [span.text for span in resegment(doc, level=1)]
-    assert [c.title for c in youtube_chapters(doc)[0]] == [c.title for c in found]
+    assert [c.title for c in youtube_chapters(chapters(doc))[0]] == [c.title for c in found]
     assert {s.start_char for s in walk(sections)} <= {c.start_char for c in doc.spans[groups.CUES]}
     if "level" in settings:
         assert [span.text for span in doc._.segments] == [c.text for c in found]

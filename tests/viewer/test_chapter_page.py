@@ -48,7 +48,7 @@ def test_the_page_shows_and_copies_the_chapters(show, captions, settings):
     doc = captions(**settings)
     page = show(doc, **CLIPBOARD)
     assert page.titles() == [chapter.title for chapter in chapters(doc)]
-    assert copied(page) == WRITERS["youtube"](youtube_chapters(doc)[0])
+    assert copied(page) == WRITERS["youtube"](youtube_chapters(chapters(doc))[0])
     for _ in range(2):
         spans = eval(
             page.text_content("#setting").split(".", 1)[1],
@@ -87,7 +87,10 @@ def test_copying_keeps_youtubes_rules_and_says_how(show, score, blank):
     doc._.segments = doc.spans[groups.CUES]
     page = show(render(doc, titler=str), **CLIPBOARD)
     assert copied(page) == "0:00 At 3.\n0:20 At 24.\n"
-    assert page.inner_text("#note") == f"Copied 2 chapters. {youtube_chapters(doc, titler=str)[1]}"
+    assert (
+        page.inner_text("#note")
+        == f"Copied 2 chapters. {youtube_chapters(chapters(doc, titler=str))[1]}"
+    )
 
 
 def test_a_page_that_may_not_copy_shows_the_list(show, talk, report):
