@@ -34,13 +34,10 @@ def _heights(nodes: list[Node]) -> dict[int, int]:
         if (start, end) not in chained:
             levels[start, end] = taken[head_of[start, end]]
             taken[head_of[start, end]] += 1
-    heights = {}
-    for start, split, end, nuclearity, _ in nodes:
+    for start, split, end, *_ in nodes:
         if (split, end) in chained:
             levels[split, end] = levels[start, end]
-        other = (start, split) if nuclearity == "SN" else (split, end)
-        heights[head_of[other]] = levels[start, end]
-    return heights
+    return {head_of[node.dependent]: levels[node.start, node.end] for node in nodes}
 
 
 def as_data(doc: Doc) -> list[dict[str, Any]]:
@@ -54,9 +51,9 @@ def as_indented(doc: Doc) -> str:
     found = dependencies(nodes, len(units))
     depths = dict.fromkeys(range(len(units)), 0)
     head_of = heads(nodes)
-    for start, split, end, nuclearity, _ in nodes:
-        edu = head_of[(start, split) if nuclearity == "SN" else (split, end)]
-        depths[edu] = depths[head_of[start, end]] + (nuclearity != "NN")
+    for node in nodes:
+        depth = depths[head_of[node.start, node.end]]
+        depths[head_of[node.dependent]] = depth + (node.nuclearity != "NN")
     width, lines = len(str(len(units))), []
     for i, (unit, (head, label, multinuclear)) in enumerate(zip(units, found, strict=True)):
         link = "" if head is None else f" {'with' if multinuclear else 'of'} {head + 1}"

@@ -57,6 +57,6 @@ def lessons(
 def _dependencies(nodes: list[Node], labels: np.ndarray) -> np.ndarray:
     """For each unit, the label of the first node over it in which it is not central."""
     found, head_of = np.full(len(nodes) + 1, -1), heads(nodes)
-    for (start, split, end, nuclearity, _), label in zip(nodes, labels, strict=True):
-        found[head_of[(start, split) if nuclearity == "SN" else (split, end)]] = label
+    for node, label in zip(nodes, labels, strict=True):
+        found[head_of[node.dependent]] = label
     return found

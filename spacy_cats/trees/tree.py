@@ -26,6 +26,11 @@ class Node(NamedTuple):
     nuclearity: str
     label: str
 
+    @property
+    def dependent(self) -> tuple[int, int]:
+        """The extent of its satellite, or of the second of its nuclei."""
+        return (self.start, self.split) if self.nuclearity == "SN" else (self.split, self.end)
+
 
 class Relation(NamedTuple):
     """Joins two neighbouring runs of EDUs. `nuclearity` says which of them is the nucleus."""
@@ -75,23 +80,33 @@ def read_tree(doc: Doc, key: str = groups.RELATIONS, edus_key: str = groups.EDUS
     sides = list(groups.require_group(doc, key, groups.RELATION))
     edus = list(groups.require_group(doc, edus_key, groups.EDU))
     try:
-        return _nodes(zip(sides[::2], sides[1::2], strict=True), edus)
-    except (KeyError, ValueError):
+        return nodes_of(map(_relation, zip(sides[::2], sides[1::2], strict=True)), edus)
+    except ValueError:
         raise CatsError(
             f"The tree in doc.spans[{key!r}] does not fit the EDUs in doc.spans[{edus_key!r}]: "
             "one of them was changed, or Docs were joined. Run discourse_parser on the Doc again."
         ) from None
 
 
-def _nodes(pairs: Iterable[tuple[Span, Span]], edus: Sequence[Span]) -> list[Node]:
+def _relation(sides: tuple[Span, Span]) -> Relation:
+    left, right = (side.label_ for side in sides)
+    if left[1:] != right[1:]:
+        raise ValueError
+    return Relation(*sides, left[:1] + right[:1], left[2:])
+
+
+def nodes_of(relations: Iterable[Relation], edus: Sequence[Span]) -> list[Node]:
     starts = {edu.start: i for i, edu in enumerate(edus)}
     ends = {edu.end: i + 1 for i, edu in enumerate(edus)}
     nodes = []
-    for left, right in pairs:
-        if ends[left.end] != starts[right.start] or left.label_[1:] != right.label_[1:]:
-            raise ValueError
-        roles, label = left.label_[:1] + right.label_[:1], left.label_[2:]
-        nodes.append(Node(starts[left.start], ends[left.end], ends[right.end], roles, label))
+    for left, right, nuclearity, label in relations:
+        start, split, end = starts.get(left.start), ends.get(left.end), ends.get(right.end)
+        if start is None or end is None or split is None or split != starts.get(right.start):
+            raise CatsError(
+                f"The tokens {left.start}:{left.end} and {right.start}:{right.end} are not "
+                "neighbouring runs of whole EDUs, as the two sides of a relation must be."
+            )
+        nodes.append(Node(start, split, end, nuclearity, label))
     return whole_tree(nodes, len(edus))
 
 
@@ -121,11 +136,13 @@ def dependencies(nodes: Sequence[Node], n_edus: int) -> list[Dependency]:
     found = [Dependency(None, ROOT, False)] * n_edus
     head_of, chained = heads(nodes), continuing(nodes)
     governors = dict(head_of)
-    for start, split, end, nuclearity, label in nodes:
+    for node in nodes:
+        start, split, end, nuclearity, label = node
         if (split, end) in chained:
             governors[split, end] = governors[start, end]
-        other = (start, split) if nuclearity == "SN" else (split, end)
-        found[head_of[other]] = Dependency(governors[start, end], label, nuclearity == "NN")
+        found[head_of[node.dependent]] = Dependency(
+            governors[start, end], label, nuclearity == "NN"
+        )
     return found
 
 

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from .. import groups
 from ..errors import CatsError
-from .tree import Dependency, Node, Relation, dependencies, read_tree, store_tree
+from .tree import Dependency, Relation, dependencies, nodes_of, read_tree, store_tree
 
 
 class _Heads(NamedTuple):
@@ -31,18 +31,7 @@ def relations(doc: Doc) -> list[Relation]:
 
 def set_relations(doc: Doc, new: Iterable[Relation]) -> None:
     edus = list(groups.require_group(doc, groups.EDUS, groups.EDU))
-    starts = {edu.start: i for i, edu in enumerate(edus)}
-    ends = {edu.end: i + 1 for i, edu in enumerate(edus)}
-    nodes = []
-    for left, right, nuclearity, label in new:
-        start, split, end = starts.get(left.start), ends.get(left.end), ends.get(right.end)
-        if start is None or end is None or split is None or split != starts.get(right.start):
-            raise CatsError(
-                f"The tokens {left.start}:{left.end} and {right.start}:{right.end} are not "
-                "neighbouring runs of whole EDUs, as the two sides of a relation must be."
-            )
-        nodes.append(Node(start, split, end, nuclearity, label))
-    store_tree(doc, nodes)
+    store_tree(doc, nodes_of(new, edus))
 
 
 def discourse_head(edu: Span) -> Span | None:
