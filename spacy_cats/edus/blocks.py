@@ -8,14 +8,14 @@ from typing import Any
 
 from thinc.api import Model
 
-from ..ml.encoders.frozen import FrozenEncoder
 from ..ml.parts import find_part, is_ours
 from ..ml.torch_layer import run_module
 from ..ml.windows import Window
 from ..text.words import Passages
-from .frozen_encoder import Stretches, frozen_stretches
 from .model import lay_out, spellings
 
+# Gives the vectors from one word to another, counted through all passages.
+Stretches = Callable[[int, int], Any]
 BLOCK_WORDS = 30_000  # few enough that two pipes still share a frozen encoder's pass
 
 
@@ -24,6 +24,12 @@ class InStretches:
     """A layer's own way to give a part of its vectors."""
 
     prepare: Callable[[Model, list[Passages]], Stretches]
+
+
+def in_one_stretch(layer: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
+    """The forward pass of a frozen layer that has `InStretches`."""
+    n_words = sum(end - start for _, ranges in texts for start, end in ranges)
+    return stretches(layer, texts)(0, n_words), lambda gradient: []
 
 
 class Blocks:
@@ -51,8 +57,6 @@ class Blocks:
 
 def stretches(encoder: Model, texts: list[Passages]) -> Stretches:
     """Gives the encoder's vectors a part at a time."""
-    if find_part(encoder, FrozenEncoder):
-        return frozen_stretches(encoder, texts)
     if own := find_part(encoder, InStretches):
         return own.prepare(encoder, texts)
     if not all(map(is_ours, encoder.walk())):  # spaCy's layers read a Doc whole

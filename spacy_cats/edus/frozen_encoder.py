@@ -1,6 +1,5 @@
 """Word vectors from a frozen Hugging Face encoder, over windows of wordpieces."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +13,7 @@ from ..ml.encoders.hub import Encoder
 from ..ml.parts import get_part
 from ..ml.windows import Windowing
 from ..text.words import Passages
-
-# Gives the vectors from one word to another, counted through all passages.
-Stretches = Callable[[int, int], Any]
+from .blocks import InStretches, Stretches, in_one_stretch
 
 _MAX_WORD_CHARS = 40
 _UNSPACED = (
@@ -65,21 +62,17 @@ def build_frozen_words(
     """
     return Model(
         "spacy_cats.frozen_words",
-        _forward,
+        in_one_stretch,
         dims={"nO": width * len(layers)},
         attrs={
             "frozen": FrozenEncoder(name, layers, width),
             "reading": Reading(Windowing(window, margin), across_sentences),
+            "stretches": InStretches(_stretches),
         },
     )
 
 
-def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Floats2d, Callable]:
-    n_words = sum(end - start for _, ranges in texts for start, end in ranges)
-    return frozen_stretches(model, texts)(0, n_words), lambda gradient: []
-
-
-def frozen_stretches(model: Model, texts: list[Passages]) -> Stretches:
+def _stretches(model: Model, texts: list[Passages]) -> Stretches:
     if not get_part(model, Reading).across_sentences:
         return _encoding(model, texts)
     texts = [passages for passages in texts if passages.ranges]

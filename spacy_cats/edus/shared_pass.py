@@ -24,8 +24,7 @@ from ..ml.windows import Windowing
 from ..pipeline import storage
 from ..pipeline.shipped_parts import ShippedPart
 from ..text.words import Passages
-from .blocks import Blocks, InStretches
-from .frozen_encoder import Stretches
+from .blocks import Blocks, InStretches, Stretches, in_one_stretch
 from .network import Tagger
 
 _BOOK_WORDS = 250_000  # which take 384 MB
@@ -49,7 +48,7 @@ def build_tagger_states(tagger: Model, *, pretrained: str = "en") -> WordVectors
     width = tagger.layers[0].get_dim("nO") + _tagger(tagger).output.in_features
     return Model(
         "spacy_cats.tagger_states",
-        _forward,
+        in_one_stretch,
         init=_init,
         layers=[tagger],
         dims={"nO": width},
@@ -108,11 +107,6 @@ def _stretches(layer: Model, texts: list[Passages]) -> Stretches:
         return xp.concatenate(parts) if len(parts) > 1 else parts[0]
 
     return stretch
-
-
-def _forward(layer: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:
-    n_words = sum(end - start for _, ranges in texts for start, end in ranges)
-    return _stretches(layer, texts)(0, n_words), lambda gradient: []
 
 
 def _init(layer: Model, X: Any = None, Y: Any = None) -> None:
