@@ -6,7 +6,7 @@ from spacy.tokens import Span
 from .. import groups
 from ..text.marks import item_marker
 from ..text.type_cache import TypeCache
-from ..text.words import Passages, Words
+from ..text.words import Passages, Words, within
 from .breaks import layout_breaks
 from .plain_words import PlainWords
 from .schemes import OUTSIDE, Scheme
@@ -61,9 +61,9 @@ def _starts(
     kinds, at = words.per_word(_kinds), np.arange(len(words))
     markers = _markers(words, breaks)
     trailing = (kinds & _JOINS > 0) & np.roll(breaks, -1) & ~breaks  # "; and", before an item
-    is_word = (kinds & _WORD > 0) & ~_within(len(words), markers) & ~trailing
+    is_word = (kinds & _WORD > 0) & ~within(len(words), markers) & ~trailing
     wholes = words.start_chars.searchsorted(np.reshape(words.wholes, (-1, 2)))
-    allowed = ~_within(len(words), np.concatenate([wholes + (1, 0), markers + 1]))
+    allowed = ~within(len(words), np.concatenate([wholes + (1, 0), markers + 1]))
     gap = np.cumsum(is_word) - is_word
     wanted = np.bincount(gap, (breaks | (likelihoods > threshold)) & allowed) > 0
     wanted[:1] = wanted[is_word.sum() :] = wanted[gap[taken]] = False
@@ -71,12 +71,6 @@ def _starts(
     keys = [np.where(breaks, at, likelihoods), words.spaced, _keeps_marks(words, kinds)]
     order = np.lexsort([*keys, words.line_ends > 0, breaks, allowed, gap])
     return order[np.diff(gap[order], append=-1) != 0][wanted]
-
-
-def _within(n_words: int, ranges: np.ndarray) -> np.ndarray:
-    firsts, ends = ranges[ranges[:, 0] < ranges[:, 1]].T
-    depths = np.bincount(firsts, minlength=n_words + 1) - np.bincount(ends, minlength=n_words + 1)
-    return depths.cumsum()[:-1] > 0
 
 
 def _markers(words: Words, breaks: np.ndarray) -> np.ndarray:

@@ -33,6 +33,14 @@ def consecutive(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.arange(lengths.sum()) + (firsts + lengths - lengths.cumsum()).repeat(lengths)
 
 
+def within(size: int, ranges: np.ndarray) -> np.ndarray:
+    """Marks the places that lie in any of these ranges, each a first and an end."""
+    marked = np.zeros(size, dtype=bool)
+    for first, end in ranges.tolist():
+        marked[first:end] = True
+    return marked
+
+
 class Words:
     """Models read words only, so how a text is spaced or wrapped cannot move them."""
 

@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 
+from ..text.words import consecutive
 from .forms import CAPITAL, CONJUNCTION, FULL_STOP, PLURAL, QUESTION, SMALL, WORD
 from .networks import CONTEXT, END, LINK, NAME, START, Evidence
 from .phrases import LONGEST, Text, use_keys
@@ -128,7 +129,7 @@ def _within(places: np.ndarray, ranges: np.ndarray) -> tuple[np.ndarray, np.ndar
     """The indices of the sorted `places` in one range after another, and the range of each."""
     lows, highs = np.searchsorted(places, ranges).T
     owners = np.repeat(np.arange(len(ranges)), highs - lows)
-    return np.arange(len(owners)) + (highs - np.cumsum(highs - lows))[owners], owners
+    return consecutive(lows, highs - lows), owners
 
 
 def _group(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from ..text.type_cache import TypeCache
-from ..text.words import Words
+from ..text.words import Words, within
 from .networks import N_SUFFIXES
 
 # A word's flags.
@@ -90,7 +90,4 @@ def off_limits(words: Words, text: str) -> np.ndarray:
     uses = Counter(label.name for label in layout.labels.values())
     if max(uses.values(), default=0) > 1:  # people take turns
         ranges += [(start, label.end_char) for start, label in layout.labels.items()]
-    marked = np.zeros(len(words), dtype=bool)
-    for first, end in np.searchsorted(words.start_chars, ranges):
-        marked[first:end] = True
-    return marked
+    return within(len(words), np.searchsorted(words.start_chars, ranges))

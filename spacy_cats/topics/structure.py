@@ -8,7 +8,7 @@ from .. import groups
 from ..edus.plain_words import PlainWords
 from ..text.sentences import MAX_HEADING_WORDS, SPACE
 from ..text.word_kinds import COMMA, DIGIT, word_kinds
-from ..text.words import Words
+from ..text.words import Words, within
 from .cuts import EPSILON
 from .model import Scores, Text
 
@@ -28,10 +28,7 @@ class Final(NamedTuple):
 
 def _inside(words: Words, sentences: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
     blocks = [block for block in words.layout.blocks if block.label in labels]
-    inside = np.zeros(len(sentences), dtype=bool)
-    for first, end in np.searchsorted(sentences, words.ranges(blocks)) if blocks else ():
-        inside[first:end] = True
-    return inside
+    return within(len(sentences), np.searchsorted(sentences, words.ranges(blocks)))
 
 
 def is_readable(words: Words, sentences: np.ndarray, *, headings: bool) -> np.ndarray:
