@@ -15,7 +15,7 @@ from lxml import etree
 
 from ..errors import CatsError
 from ..files.reading import MEGABYTE
-from .source import MAX_BYTES, Source, too_much_text
+from .source import MAX_BYTES, Source, encrypted, too_much_text
 
 Element: TypeAlias = etree._Element
 
@@ -119,10 +119,6 @@ def resolve(part: str, target: str) -> str:
     """The name of the part that another refers to."""
     path = posixpath.join("/", posixpath.dirname(part), unquote(target.partition("#")[0]))
     return posixpath.normpath(path).lstrip("/")
-
-
-def encrypted(name: str) -> CatsError:
-    return CatsError(f"{name} is encrypted. Save a copy with no password.")
 
 
 @contextmanager

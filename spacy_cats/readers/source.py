@@ -37,3 +37,7 @@ def too_much_text(name: str, limit: str = f"{MAX_BYTES // MEGABYTE} MB") -> Cats
         f"{name} holds more than the limit of {limit}. That is the size of its unpacked text: "
         "pictures do not count. Split it into smaller files."
     )
+
+
+def encrypted(name: str) -> CatsError:
+    return CatsError(f"{name} is encrypted. Save a copy with no password.")

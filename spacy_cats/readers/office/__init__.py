@@ -8,8 +8,8 @@ from collections.abc import Callable
 import anydoc
 
 from ..draft import Draft, real_title
-from ..package import Package, encrypted, explaining_damage
-from ..source import Source, too_much_text
+from ..package import Package, explaining_damage
+from ..source import Source, encrypted, too_much_text
 from . import old_word, opendocument, rtf, sheets, slides, word
 from .embedded import read_embedded
 from .marks import Mended

@@ -17,7 +17,7 @@ PAGE = "\ufdd5"  # as a paragraph: the number of the slide that starts
 TITLE = "\ufdd6"  # in the heading that is the document's title
 EMBEDDED = "\ufdd7"  # as a paragraph: the index of the file that is shown here
 TICKS = "☐☒"
-_ANY = re.compile("[\ufdd0-\ufdd7]")
+ANY = re.compile("[\ufdd0-\ufdd7]")
 _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])[^\ufdd0-\ufdd7]*{END}(?:\\1[^\ufdd0-\ufdd7]*{END})*")
 
 
@@ -40,7 +40,7 @@ def take(mark: str, text: str) -> tuple[str, str | None, str]:
 
 def resolved(text: str) -> str:
     """With no marks, and with raised and lowered text as all readers write it."""
-    return _ANY.sub("", _SCRIPT.sub(_script, text))
+    return ANY.sub("", _SCRIPT.sub(_script, text))
 
 
 def warn_unread(name: str, what: str, kinds: Iterable[str], fix: str) -> None:
@@ -49,5 +49,5 @@ def warn_unread(name: str, what: str, kinds: Iterable[str], fix: str) -> None:
 
 
 def _script(found: re.Match[str]) -> str:
-    text, before = _ANY.sub("", found[0]), found.string[found.start() - 1 : found.start()]
+    text, before = ANY.sub("", found[0]), found.string[found.start() - 1 : found.start()]
     return scripts.raised(text) if found[1] == RAISED else scripts.lowered(text, before)

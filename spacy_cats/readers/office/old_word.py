@@ -13,8 +13,8 @@ import olefile
 
 from ...errors import CatsError
 from ..formats import unread
-from ..package import MAX_ELEMENTS, encrypted
-from ..source import MAX_BYTES, Source, too_much_text
+from ..package import MAX_ELEMENTS
+from ..source import MAX_BYTES, Source, encrypted, too_much_text
 from ..symbols import is_symbolic, symbol
 from .marks import TICKS, Mended, warn_unread
 from .old_word_copy import copy_of

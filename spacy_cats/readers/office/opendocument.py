@@ -1,12 +1,12 @@
 """Mends an OpenDocument text, so that anydoc reads what its own program shows."""
 
-import re
 from functools import cache
 
 from lxml import etree
 
 from ..formats import unread
-from ..package import Element, Package, encrypted
+from ..package import Element, Package
+from ..source import encrypted
 from ..symbols import symbol
 from . import marks
 from .marks import Mended, marked
@@ -47,7 +47,7 @@ def mend(package: Package) -> Mended:
     for citation in root.iter(f"{TEXT}note-citation"):
         note = citation.getparent()
         note.addnext(span := etree.Element(f"{TEXT}span"))
-        span.text = marked(marks.NOTE, re.sub("[\ufdd0-\ufdd7]", "", citation.text or ""))
+        span.text = marked(marks.NOTE, marks.ANY.sub("", citation.text or ""))
         span.tail, note.tail = note.tail, None
     etree.strip_elements(shared, f"{TEXT}outline-style")
     package.write("styles.xml", shared)

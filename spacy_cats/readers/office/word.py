@@ -8,7 +8,7 @@ from lxml import etree
 from ..numerals import numeral
 from ..package import Element, Package
 from . import marks
-from .drawings import mend_drawings
+from .drawings import R, mend_drawings
 from .marks import Mended, marked
 from .word_runs import mend_run, run_of, text_of
 from .word_styles import Lists, Styles, W, is_on, properties, value
@@ -18,7 +18,6 @@ _LOOKS = re.compile(
     rb"noProof|proofErr|cnfStyle|rFonts(?![^<>]*(?:Symbol|dings)))\b[^<>]*/>|"
     rb' w(?::rsid\w*|14:\w+Id)="\w*"'
 )
-_R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _CODE_STYLE = re.compile(r"code(?: ?(?:block|listing|sample|snippet|example|\d))?")
 
@@ -57,7 +56,7 @@ def _embedded(root: Element, package: Package, main: str) -> list[tuple[str, byt
     chunks = list(root.iter(f"{W}altChunk"))
     links = package.links(main, "aFChunk") if chunks else {}
     for chunk in chunks:
-        name = links[chunk.get(f"{_R}id")]
+        name = links[chunk.get(f"{R}id")]
         chunk.clear()
         chunk.tag = f"{W}p"
         chunk.append(run_of(marked(marks.EMBEDDED, len(files))))
@@ -146,5 +145,5 @@ def _number_notes(root: Element) -> None:
                     form = value(element, f"{kind}Pr/numFmt", usual)
                     text.text = numeral(start + counts[kind], form)
                     counts[kind] += 1
-                text.text = marked(marks.NOTE, re.sub("[\ufdd0-\ufdd7]", "", text.text or ""))
+                text.text = marked(marks.NOTE, marks.ANY.sub("", text.text or ""))
         waiting = []

@@ -12,7 +12,7 @@ import pypdfium2.raw as pdfium
 
 from ...errors import CatsError
 from ..draft import Draft
-from ..source import MAX_BYTES, Source, too_much_text
+from ..source import MAX_BYTES, Source, encrypted, too_much_text
 from .headings import Bookmark, mark_bookmarks, mark_headings, opens_with_title
 from .interruptions import past_footnotes, with_asides
 from .limits import check_pages, check_streams
@@ -37,7 +37,7 @@ def read(source: Source) -> Draft:
             unread = list(unread_parts(document))
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise CatsError(f"{name} is encrypted. Save a copy with no password.") from None
+            raise encrypted(name) from None
         raise CatsError(f"{name} is damaged, or is not a PDF ({error}) Fetch it again.") from None
     for message in [*unread_pages(pages, name), *unread]:
         warnings.warn(f"{name} {message}", stacklevel=3)

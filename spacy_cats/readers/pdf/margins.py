@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..numerals import numeral
 from .lines import Line, joined, rows
 from .page import Page
 
@@ -19,8 +20,7 @@ _BARE = re.compile(rf"(?i)[\W第]*(?:{_PAGE})?\W*\0\W*(?:[^\W\d]{{0,3}}\W*\d+)?\
 _LABELLED = re.compile(
     rf"(?i)(?<!page)(?:[:#№] ?|\b(?:no|nr|number)\.? )\0|^(?!(?:{_PAGE})\b)\w+ \0$"
 )
-_ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-_ROMANS = {"x" * (n // 10) + _ROMAN[n % 10]: n for n in range(1, 40)}
+_ROMANS = {numeral(n, "lowerRoman"): n for n in range(1, 40)}
 _MAX_ROWS = 3
 _MIN_COUNTED = 12  # lines in a row
 _MARGIN = 0.2  # of the page's height
