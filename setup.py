@@ -5,7 +5,8 @@ from setuptools import find_packages, setup
 REGISTERED = {
     "spacy_architectures": {
         "CATS.v1": "topics.snippets.model:build_cats",
-        "CATS.v2": "topics.document.model:build_document_cats",
+        "CATS.v2": "topics.stored.two_outputs:build_two_outputs",
+        "CATS.v3": "topics.document.model:build_document_cats",
         "HierarchicalBiLSTM.v1": "topics.snippets.model:build_hierarchical_bilstm",
         "Blend.v1": "topics.stored.blend:build_blend",
         "TokenTransformer.v1": "topics.encoders.tokens:build_token_transformer",

@@ -232,15 +232,15 @@ def test_start_from_keeps_the_configs_model_block_and_rate(load_config, tmp_path
     saved.to_disk(tmp_path)
     block = load_config("topics_en")["components"]["text_segmenter"]["model"]
     found = []
-    for config in ({"model": block | {"pk_weight": 0.0}}, {}):
+    for config in ({"model": block | {"margin": 0.5}}, {}):
         nlp = spacy.blank("en")
         pipe = nlp.add_pipe("text_segmenter", config=config)
         nlp.config["initialize"]["components"]["text_segmenter"] = {"start_from": str(tmp_path)}
         nlp.initialize()
         ours, theirs = (shim_of(each.model) for each in (pipe, saved))
         assert ours.module.outputs.weight.equal(theirs.module.outputs.weight)
-        found.append((pipe.model.settings.pk_weight, ours.rate_scale))
-    assert found == [(0.0, 1.0), (0.4, 0.05)]
+        found.append((pipe.model.settings.margin, ours.rate_scale))
+    assert found == [(0.5, 1.0), (1.0, 0.05)]
 
 
 def test_the_logs_score_leaves_out_tasks_that_the_corpus_lacks(tmp_path, capsys):

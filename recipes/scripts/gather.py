@@ -69,8 +69,9 @@ def main(corpora: Path, output: Path) -> None:
         if path := sources.find(f"yacle.{split}.freq.[25]k.en-de.tsv"):
             shutil.copyfile(path, output / f"en-de-{split}.tsv")
     write_multilingual(sources.require, output)
-    if lectures := sources.find("lectures"):
-        convert(sorted(lectures.rglob("*.ref")), output / "test/lectures.spacy")
+    lectures = sources.require("lectures")
+    convert(sorted(lectures.rglob("*.dev")), output / "lectures-dev.spacy")
+    convert(sorted(lectures.rglob("*.ref")), output / "test/lectures.spacy")
     convert(
         [write_novels(sources.require("gutenberg"), output / "novels.jsonl")], output / "novels"
     )

@@ -1,15 +1,17 @@
 """Makes the mixture that the topic models learn from, out of files in the `sections` layout."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import spacy
 import typer
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_cats.files.docbins import write_docs
 from spacy_cats.training.corpora.inputs import read_corpus
+from spacy_cats.training.rebuild import put_together, take_apart
 
 CONFIG = Path(__file__).parents[1] / "configs/topics_en.cfg"
 DEV_FOLDERS = ("dev-written", "dev-spoken", "dev-wikipedia")
@@ -25,6 +27,14 @@ def write(path: Path, docs: Iterable[Doc]) -> None:
     with write_docs(path) as add:
         for doc in docs:
             add(doc)
+
+
+def dev_documents(paths: Iterable[Path], nlp: Language) -> Iterator[Doc]:
+    """Every other one loses its paragraphs, since one threshold must serve both kinds of text."""
+    for path in paths:
+        for i, doc in enumerate(islice(read_corpus(path, nlp), N_DEV_DOCUMENTS)):
+            segments = take_apart(doc, list(doc.spans["segments"]))
+            yield put_together(nlp.vocab, segments, paragraphs=i % 2 == 0)
 
 
 def first_tokens(docs: Iterable[Doc], count: float) -> Iterator[Doc]:
@@ -53,8 +63,9 @@ def main(sections: Path, corpus: Path) -> None:
         count = TOKENS_A_WEIGHT * weights.get(name, 1)
         write(corpus / "mixture-short" / name, first_tokens(read_corpus(whole, nlp), count))
     files = [path for name in DEV_FOLDERS for path in sorted((sections / name).iterdir())]
-    firsts = (islice(read_corpus(path, nlp), N_DEV_DOCUMENTS) for path in files)
-    write(corpus / "sections-dev.spacy", chain.from_iterable(firsts))
+    # No model trains on the lectures, so they show how sure it may be of an unknown kind of text.
+    files.append(corpus / "lectures-dev.spacy")
+    write(corpus / "sections-dev.spacy", dev_documents(files, nlp))
 
 
 if __name__ == "__main__":

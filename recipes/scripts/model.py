@@ -1,5 +1,6 @@
 """The two steps that make each shipped model."""
 
+import gc
 from pathlib import Path
 from typing import Literal
 
@@ -29,6 +30,7 @@ def train(
     (pipe,) = spacy.util.load_config(path)["nlp"]["pipeline"]
     overrides = {f"initialize.components.{pipe}.bf16": bf16 == "true"}
     overrides |= parse_config_overrides(context.args)
+    gc.set_threshold(100_000)  # the augmenters make millions of small objects
     spacy_train(path, folder, use_gpu=gpu_id, overrides=overrides)
 
 

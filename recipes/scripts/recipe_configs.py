@@ -8,6 +8,7 @@ import typer
 from spacy_cats.cli.init_config import read_configs, user_configs, whole_config
 
 sys.path.append(str(Path(__file__).parent))  # `--code` does not
+import muon  # noqa: E402, F401  registers the optimizer that the topic configs name
 import restyler  # noqa: E402, F401  registers the augmenter that the topic configs name
 
 

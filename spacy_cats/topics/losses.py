@@ -26,21 +26,6 @@ def labelled_loss(odds: Tensor, *, labels: Tensor, weights: Tensor) -> Tensor:
     return (each * (weights * (labels >= 0)).to(odds)).sum() / len(odds)
 
 
-def expected_pk(odds: Tensor, *, starts: Tensor, lengths: list[int], weights: Tensor) -> Tensor:
-    """The share of wrong probes if each cut were drawn by its probability.
-
-    The documents stand in a row. Each has its own k: half its mean segment length.
-    """
-    total = odds.sum() * 0
-    rows = (each.split(lengths) for each in (odds, starts.to(odds).clamp(min=0), weights.to(odds)))
-    for document, true, weight in zip(*rows, strict=True):
-        if (k := max(2, round(len(true) / (1 + float(true.sum())) / 2))) < len(true):
-            uncut = functional.logsigmoid(-document[1:]).unfold(0, k, 1).sum(1).exp()
-            errors = torch.where(true[1:].unfold(0, k, 1).any(1), uncut, 1 - uncut)
-            total = total + errors.sum() * weight[0]
-    return total / len(odds)
-
-
 def coherence_loss(scores: Tensor, *, margin: float) -> Tensor:
     """The paper's hinge. The true snippets' scores come first, then the corrupt ones'."""
     true, corrupt = scores.view(2, -1).softmax(0)

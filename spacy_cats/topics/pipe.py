@@ -48,7 +48,7 @@ class TextSegmenter(SpanPipe):
         **settings: Any,
     ) -> None:
         if not isinstance(settings["model"], TopicModel | None):
-            raise CatsError(f"The model of {name} must be for topics, as spacy_cats.CATS.v2 is.")
+            raise CatsError(f"The model of {name} must be for topics, as spacy_cats.CATS.v3 is.")
         super().__init__(nlp, name, task=groups.SEGMENTS, **settings)
         self.sentences = sentences
         self.cuts = CutSettings(

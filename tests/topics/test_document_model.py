@@ -1,4 +1,4 @@
-"""CATS.v2: its features, its network and what it can learn."""
+"""CATS.v3: its features, its network and what it can learn."""
 
 import json
 import random
@@ -91,17 +91,22 @@ def test_neither_other_documents_nor_windows_change_the_outputs(monkeypatch):
     assert torch.allclose(network(vectors, features, torch.tensor(lengths)), alone, atol=1e-5)
 
 
-def test_an_unsure_start_is_gathered_and_sure_neighbours_are_not():
+def test_an_unsure_passage_gets_one_cut_and_sure_neighbours_get_two():
     starts = np.full(120, 0.001)
     starts[38:45] = [0.1, 0.15, 0.2, 0.25, 0.2, 0.15, 0.1]
     starts[[90, 92]] = 0.97
-    assert np.flatnonzero(into_peaks(starts, 0.45) > 0.45).tolist() == [41, 90, 92]
-    assert into_peaks(starts, 0).tolist() == starts.tolist()
+    assert np.flatnonzero(into_peaks(starts) > 0.45).tolist() == [41, 90, 92]
+
+
+def test_a_lone_start_keeps_its_probability():
+    starts = np.zeros(90)
+    starts[[30, 70]] = 0.3, 0.8
+    assert into_peaks(starts) == pytest.approx(starts)
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=60))
-def test_gathered_scores_stay_probabilities(starts):
-    scores = into_peaks(np.array(starts), 0.45)
+def test_peaks_stay_probabilities(starts):
+    scores = into_peaks(np.array(starts))
     assert ((scores >= 0) & (scores <= 1)).all()
 
 
@@ -120,7 +125,7 @@ def toy_document(rng, levels):
 
 @pytest.fixture
 def trained(write, encoder, tokenizer):
-    def trained(levels, steps):
+    def trained(levels, steps, version="v3"):
         fix_random_seed(0)
         rng = random.Random(0)
         lines = (json.dumps(toy_document(rng, levels)) for _ in range(8))
@@ -128,9 +133,15 @@ def trained(write, encoder, tokenizer):
         corpus = make_corpus(write("a.jsonl", "\n".join(lines)), shuffle=True, augmenter=restyler)
         static = {"@architectures": "spacy_cats.StaticSentences.v1", "name": encoder}
         static |= {"n_pieces": len(tokenizer), "width": 8, "form_width": 8, "lexical_width": 0}
-        model = {"@architectures": "spacy_cats.CATS.v2", "encoder": static, "reach": 8, "depth": 1}
+        model = {"@architectures": f"spacy_cats.CATS.{version}", "encoder": static, "reach": 8}
         nlp = spacy.blank("en")
-        model |= {"width": 32, "hidden_width": 32, "input_dropout": 0.0, "coherence_share": 0.2}
+        model |= {
+            "depth": 1,
+            "width": 32,
+            "hidden_width": 32,
+            "input_dropout": 0.0,
+            "coherence_share": 0.2,
+        }
         nlp.add_pipe("text_segmenter", config={"model": model})
         nlp.initialize(lambda: corpus(nlp))
         optimizer = Adam(0.01)
@@ -161,3 +172,9 @@ def test_a_corpus_without_levels_leaves_the_main_output_alone(trained):
     old, new = (n.get_pipe("text_segmenter").model.shims[0].module.outputs for n in (before, nlp))
     moved = (old.bias - new.bias).abs()
     assert moved[document.START] > 0.005 and moved[document.MAIN] < 1e-3
+
+
+def test_both_outputs_for_starts_learn_in_the_stored_form(trained):
+    pipes = (trained(True, steps, "v2").get_pipe("text_segmenter") for steps in (0, 2))
+    old, new = (pipe.model.shims[0].module.outputs.bias for pipe in pipes)
+    assert len(new) == 5 and (old - new).abs()[[document.START, -1]].min() > 0.005

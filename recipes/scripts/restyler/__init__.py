@@ -24,6 +24,7 @@ from .typesetting import Part, Typesetter
 
 _TALKING = frozenset("I you i we yeah Yeah okay Okay".split())
 _N_TITLES = 300
+_BARE_TALK = 1.35  # how much oftener a talk loses its paragraphs or punctuation
 
 
 @registry.augmenters("spacy_cats.Restyler.v1")
@@ -94,7 +95,8 @@ class _Restyler:
     def _restyle(
         self, parts: list[Part], vocab: Vocab, setter: Typesetter, attrs: dict, talk: bool
     ) -> list[Part]:
-        rng, draw = setter.rng, setter.rng.random()
+        rng = setter.rng
+        draw = rng.random() / (_BARE_TALK if talk else 1)
         sentences = [sentence for part in parts for sentence in part.sentences]
         # Breaks that stand only between sections would give the answer away.
         bare = sum(sentence.gap != SPACE for sentence in sentences) == len(parts)
@@ -103,7 +105,8 @@ class _Restyler:
         if draw < self.plain + self.flat or (bare and len(sentences) > len(parts)):
             for part in parts if rng.random() < (0.25 if talk else 0.08) else ():
                 reshaping.join_paragraphs(part)
-            return _flattened(parts)
+            # The chapters that people give to bare speech are seldom as fine as its subsections.
+            return _flattened(reshaping.main_only(parts) if talk and rng.random() < 0.5 else parts)
         headed = rng.random() < self.headings * (0.35 if talk else 1)
         if headed and rng.random() < 0.25:  # a leaflet, or a page or two
             parts = reshaping.excerpt(reshaping.condense(parts, rng, 2), rng, rng.randint(150, 900))

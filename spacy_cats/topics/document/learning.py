@@ -7,13 +7,13 @@ from thinc.api import to_numpy
 from ...ml.torch_layer import loss_gradient
 from ...text.words import Passages
 from ..gold import Gold
-from ..losses import CoherenceStep, coherence_loss, expected_pk, labelled_loss, neighbour_loss
+from ..losses import CoherenceStep, coherence_loss, labelled_loss, neighbour_loss
 from ..model import Text
 from ..snippets.windows import corrupt, slide
 from .model import DocumentModel, Outputs
-from .network import COHERENCE, CUT, HEADING, MAIN, OUTPUTS, START
+from .network import COHERENCE, HEADING, MAIN, OUTPUTS, START
 
-_WEIGHTS = np.array([1, 0.5, 1, 0, 0.15])  # of the likelihood of each of the OUTPUTS
+_WEIGHTS = np.array([1, 0.5, 1, 0])  # of the likelihood of each of the OUTPUTS
 _USUAL_LENGTH = 50  # sentences
 
 
@@ -31,20 +31,11 @@ class DocumentLearner:
         favour = np.repeat([gold.boundary_weight for gold in golds], lengths)
         weights[:, START] *= np.where(labels[:, START] == 1, favour, 1)
         outputs, backprop = self.model.begin_update(texts)
-        wanted, scales = torch.tensor(labels), torch.tensor(weights)
-
-        def loss_of(scores: torch.Tensor) -> torch.Tensor:
-            pk = expected_pk(
-                scores[:, CUT],
-                starts=wanted[:, START],
-                lengths=lengths.tolist(),
-                weights=scales[:, START],
-            )
-            return (
-                labelled_loss(scores, labels=wanted, weights=scales) + self.settings.pk_weight * pk
-            )
-
-        loss, d_scores = loss_gradient(loss_of, outputs.scores)
+        columns = [*OUTPUTS, START][: outputs.scores.shape[1]]  # CATS.v2 has two for starts
+        wanted, scales = torch.tensor(labels[:, columns]), torch.tensor(weights[:, columns])
+        loss, d_scores = loss_gradient(
+            lambda scores: labelled_loss(scores, labels=wanted, weights=scales), outputs.scores
+        )
         d_topics = outputs.topics * 0
         if weight := self.settings.neighbour_weight:
             segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
@@ -86,7 +77,7 @@ def _labels(gold: Gold) -> np.ndarray:
     """(sentences, OUTPUTS), with -1 for what is not known."""
     labels = np.full((len(gold.sentences), len(OUTPUTS)), -1)
     # A document's first sentence starts a main section by definition, and teaches nothing.
-    labels[1:, START] = labels[1:, CUT] = gold.boundaries[1:]
+    labels[1:, START] = gold.boundaries[1:]
     if gold.main is not None:
         labels[1:, MAIN] = np.where(gold.boundaries, gold.main, -1)[1:]
     if gold.headings is not None:

@@ -14,7 +14,7 @@ from ...ml.torch_layer import TorchShim, run_module
 from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
 from . import features
-from .network import COHERENCE, CUT, HEADING, MAIN, START, DocumentTransformer
+from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
 from .peaks import into_peaks
 
 _MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
@@ -29,9 +29,6 @@ class Outputs(NamedTuple):
 class Settings:
     """Those that are no sizes of the network. See `build_document_cats`."""
 
-    gather: float
-    pk_weight: float
-    pk_share: float
     snippet_size: int
     margin: float
     p1: float
@@ -48,6 +45,7 @@ class DocumentModel(TopicModel):
         name = "spacy_cats.document_topics"
         super().__init__(name, _forward, init=init_layers, layers=[encoder], shims=[shim])
         self.settings, self.lines, self.coherence = settings, lines, coherence
+        self.start_scores: Callable[[np.ndarray], np.ndarray] = _start_scores
 
     def score(self, texts: list[Text]) -> list[Scores]:
         outputs = to_numpy(self.predict(texts).scores).astype(float)
@@ -55,10 +53,9 @@ class DocumentModel(TopicModel):
         return [self._read(rows) for rows in np.split(outputs, ends[:-1])]
 
     def _read(self, rows: np.ndarray) -> Scores:
-        chances, share = (1 + np.tanh(rows / 2)) / 2, self.settings.pk_share
-        starts = (1 - share) * chances[:, START] + share * chances[:, CUT]
+        chances = (1 + np.tanh(rows / 2)) / 2
         return Scores(
-            into_peaks(starts, self.settings.gather),
+            self.start_scores(chances),
             chances[:, MAIN] * _MAIN_CAUTION,
             chances[:, HEADING] if self.lines else None,
             float(rows[:, COHERENCE].mean()) if self.coherence else None,
@@ -68,6 +65,10 @@ class DocumentModel(TopicModel):
         from .learning import DocumentLearner
 
         return DocumentLearner(self)
+
+
+def _start_scores(chances: np.ndarray) -> np.ndarray:
+    return into_peaks(chances[:, START])
 
 
 def build_document_cats(
@@ -81,9 +82,6 @@ def build_document_cats(
     dropout: float = 0.0,
     input_dropout: float = 0.2,
     lines: bool = True,
-    gather: float = 0.35,
-    pk_weight: float = 0.4,
-    pk_share: float = 0.3,
     coherence: bool = True,
     snippet_size: int = 32,
     margin: float = 1.0,
@@ -96,15 +94,12 @@ def build_document_cats(
     """Each layer looks `reach` sentences each way.
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
-    `gather` is how far the likeliest start reaches for its neighbours' probability: see `peaks`.
-    One output learns from the expected Pk, which counts `pk_weight` times in the loss. It makes
-    up `pk_share` of each score, and the plain probability the rest.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
     """
     check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)
     check_sizes(reach=reach, snippet_size=snippet_size)
-    check_shares(dropout=dropout, input_dropout=input_dropout, gather=gather)
-    check_shares(pk_share=pk_share, p1=p1, p2=p2, coherence_share=coherence_share)
+    check_shares(dropout=dropout, input_dropout=input_dropout)
+    check_shares(p1=p1, p2=p2, coherence_share=coherence_share)
     if width % n_heads:
         raise CatsError(f"The width is {width}, but must divide into n_heads ({n_heads}).")
     network = DocumentTransformer(
@@ -119,9 +114,6 @@ def build_document_cats(
         input_dropout=input_dropout,
     )
     settings = Settings(
-        gather=gather,
-        pk_weight=pk_weight,
-        pk_share=pk_share,
         snippet_size=snippet_size,
         margin=margin,
         p1=p1,

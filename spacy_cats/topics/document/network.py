@@ -11,7 +11,7 @@ from ...ml.transformer import MASKED
 from ...ml.windows import overlapping
 from ..encoders.columns import Columns
 
-OUTPUTS = START, MAIN, HEADING, COHERENCE, CUT = range(5)  # for each sentence
+OUTPUTS = START, MAIN, HEADING, COHERENCE = range(4)  # for each sentence
 
 _STEPS = (-2, -1, 1, 2)  # the neighbours that are mixed into a sentence before any attention
 _COMPARED_WIDTH = 48
@@ -96,7 +96,7 @@ class DocumentTransformer(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
         self.outputs = nn.Linear(width, len(OUTPUTS))
-        self.outputs.bias.data[[START, HEADING, CUT]] = -2.5
+        self.outputs.bias.data[[START, HEADING]] = -2.5
 
     def forward(self, vectors: Tensor, features: Tensor, lengths: Tensor) -> Tensor:
         """(sentences, OUTPUTS): all are log-odds, but for COHERENCE.

@@ -1,35 +1,38 @@
-"""Lets the likeliest start of a passage speak for its neighbours, on plain arrays.
+"""Turns each sentence's probability of starting a section into its score, on plain arrays.
 
 A model may be sure that a talk changes its subject within some minute, and unsure at which
 sentence. Each sentence then has a low probability, and none would pass the threshold.
 """
 
+import heapq
+
 import numpy as np
 
-_LEAST = 0.02  # a sentence under this is no peak
-# A peak's score nears _MOST, at this rate. It stays under a sure start's, as its hits do.
-_MOST, _GAIN = 0.7, 3.0
-_KEPT = 0.3  # of what is taken from a sentence, so that it can still be ranked
+_LEAST = 0.02  # a sentence under this keeps its probability
+_WINDOW = 0.6  # of the length that the probabilities give a section
 
 
-def into_peaks(starts: np.ndarray, reach: float) -> np.ndarray:
-    """The likeliest sentences in turn take over their neighbours' probability.
+def into_peaks(starts: np.ndarray) -> np.ndarray:
+    """The mean of two chances: of a start at the sentence, and of one in a window around it.
 
-    `reach` says how far, as a share of the length that these probabilities give a section.
+    The best sentences in turn claim their windows, which then count for no other. So a cut
+    scores by how much it would lower the expected Pk, and a doubtful passage gets only one.
     """
-    scores, left = starts.copy(), np.append(0, starts[1:])
-    radius = reach * len(starts) / (1 + left.sum())
-    if not (size := int(radius)):
-        return scores
-    nearness = 1 - (np.arange(-size, size + 1) / radius) ** 2
-    for i in np.argsort(-left, kind="stable")[: (left > _LEAST).sum()].tolist():
-        own, left[i] = left[i], 0
-        if own > starts[i] / 2:
-            low, high = max(i - size, 0), min(i + size + 1, len(left))
-            near = left[low:high]
-            # A neighbour that is sure of itself is a start of its own.
-            taken = near * nearness[low - i + size : high - i + size] * (1 - near**2)
-            near -= taken
-            scores[low:high] -= (1 - _KEPT) * taken
-            scores[i] -= max(_MOST - scores[i], 0) * np.expm1(-_GAIN * taken.sum())
+    scores = np.append(0, starts[1:])
+    size = round(_WINDOW * len(scores) / (1 + scores.sum()))
+    totals = np.concatenate([np.zeros(size), scores, np.zeros(size)]).cumsum()
+    windows = np.minimum(totals[size:] - totals[: len(totals) - size], 1)  # by their last sentence
+
+    def score(i: int) -> float:
+        return float(scores[i] + np.maximum(windows[i : i + size], scores[i]).sum() / size) / 2
+
+    # Claims only lower the other scores, so one that is still the highest needs no other check.
+    queue = [(-score(i), i) for i in np.flatnonzero(scores > _LEAST).tolist() if size > 1]
+    heapq.heapify(queue)
+    while queue:
+        _, i = heapq.heappop(queue)
+        if (found := score(i)) < (-queue[0][0] if queue else 0):
+            heapq.heappush(queue, (-found, i))
+        else:
+            scores[i], windows[i : i + size] = found, 0
     return scores

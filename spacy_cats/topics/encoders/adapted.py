@@ -39,7 +39,7 @@ def build_adapted_sentences(
 
     `rate` scales the map's learning rate.
     If the first two widths add up to `frozen`'s, there is no map: its
-    vectors are only standardised. CATS.v2 reads no counts, so give it a `lexical_width` of 0.
+    vectors are only standardised. CATS.v3 reads no counts, so give it a `lexical_width` of 0.
     """
     check_sizes(topic_width=topic_width, form_width=form_width, lexical_width=lexical_width or None)
     if not is_frozen(frozen):

@@ -88,7 +88,7 @@ class SnippetModel(TopicModel):
         if not self.trainable:
             raise CatsError(
                 "A Blend, or a CATS.v1 with a neighbour_weight or pk_weight as en_v1 had, opens "
-                'but learns no more. Fine-tune pretrained="en", or train a CATS.v2.'
+                'but learns no more. Fine-tune pretrained="en", or train a CATS.v3.'
             )
         return SnippetLearner(self)
 

@@ -19,7 +19,7 @@ from ..corpora.reader import make_example
 from ..rebuild import Sentence, put_together, take_apart
 from . import metrics
 from .edus import score_spans
-from .topics import score_segments, segmentations
+from .topics import segmentations
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,7 +119,7 @@ class Trial:
         self.pipe.set_annotations(docs, self.predictions, threshold)  # type: ignore[call-arg]
 
     def best_threshold(self) -> tuple[float, float]:
-        """The threshold with the best score, and that score, which training also uses."""
+        """The threshold with the best score, and that score."""
         merits: dict[int, float] = {}
 
         def best_of(percents: range) -> int:
@@ -136,8 +136,7 @@ class Trial:
         key, task = self.pipe.spans_key, self.pipe.task
         if task != groups.SEGMENTS:
             return score_spans(self.examples, spans_key=key, task=task)[f"spans_{task}_f"]
-        scores = score_segments(self.examples, spans_key=key)
-        return 0.75 * (scores["segments_1-pk"] or 0) + 0.25 * scores["spans_segments_f"]
+        return metrics.merit(*segmentations(self.examples, key))
 
     def report(self, group_by: re.Pattern | None = None) -> list[dict[str, Any]]:
         """A row for all documents, and one for each group that their ids fall into."""

@@ -66,6 +66,15 @@ def score(
     )
 
 
+def merit(golds: Sequence[np.ndarray], founds: Sequence[np.ndarray]) -> float:
+    """Three parts 1 - Pk to one part F1, in the mean over documents, each with its own k.
+
+    One k would be too long for a leaflet's sections, and too short for a talk's chapters.
+    """
+    each = (score([gold], [found]) for gold, found in zip(golds, founds, strict=True))
+    return float(np.mean([0.75 * (1 - (s.pk or 0)) + 0.25 * s.f1 for s in each]))
+
+
 def no_boundaries(gold: np.ndarray) -> np.ndarray:
     return np.arange(len(gold)) == 0
 
