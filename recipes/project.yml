@@ -24,7 +24,7 @@ vars:
 directories: [assets, corpus, metrics, training]
 
 workflows:
-  shipped: [gather, gather-sections, topics-en, topics-en-trf, topics-xx-sm, topics-xx,
+  shipped: [gather, gather-sections, topics-en, topics-en-trf, gather-languages, topics-xx-sm, topics-xx,
     edus-en-trf, connectives-en-trf, relations-en-trf, teach-edus, edus-en, teach, connectives-en, relations-en,
     edus-xx, connectives-xx, report]
   cats: [gather, gather-sections, cats-english, cats-german, graphseg-choi]
@@ -53,7 +53,7 @@ commands:
     help: Make the en topic model.
     script:
       - ${vars.train} topics_en --paths.train corpus/mixture --paths.dev corpus/sections-dev.spacy
-      - ${vars.ship} training/topics_en/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --threshold 0.4
+      - ${vars.ship} training/topics_en/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --paragraphs
     deps: [configs/topics_en.cfg, corpus/mixture/wikipedia]
     outputs: [training/topics_en/model-last]
 
@@ -73,20 +73,25 @@ commands:
       - ${vars.weights}/segments/en/manifest.json
     outputs: [training/topics_en_trf/model-last]
 
+  - name: gather-languages
+    help: Add the Wikipedias in other languages to the mixture.
+    script:
+      - python scripts/gather_languages.py "${vars.sections}" corpus
+    deps: [corpus/mixture/wikipedia]
+    outputs: [corpus/languages-dev.spacy]
+
   - name: topics-xx-sm
     help: Make the xx_sm topic model, which starts from en. Needs the extra `recipes`.
     script:
-      - python xx_sm/gather_languages.py "${vars.sections}" corpus
-      - python xx_sm/choose_pieces.py training/pieces --bf16 ${vars.bf16}
       # spaCy would join a line that ends in a variable to one that starts with one.
-      - python xx_sm/make_start.py --bf16 ${vars.bf16} training/pieces corpus/mixture ${vars.weights}/segments/en training/topics_xx_sm/first
+      - python xx_sm/make_start.py --bf16 ${vars.bf16} corpus/mixture ${vars.weights}/segments/en training/topics_xx_sm/first
       - >-
         ${vars.train} topics_xx_sm --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
         --paths.start training/topics_xx_sm/first
       - ${vars.ship} training/topics_xx_sm/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx_sm --paragraphs
     deps:
       - configs/topics_xx_sm.cfg
-      - corpus/mixture/wikipedia
+      - corpus/languages-dev.spacy
       - ${vars.weights}/segments/en/manifest.json
     outputs: [training/topics_xx_sm/model-last]
 

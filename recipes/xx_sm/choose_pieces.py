@@ -5,15 +5,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from itertools import islice
-from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import torch
-import typer
 import wordfreq
-from safetensors.torch import save_file
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+from torch import Tensor
 
 from spacy_cats.ml.encoders.hub import load_encoder, load_tokenizer
 from spacy_cats.ml.encoders.run_pieces import UNSPACED, WORD_START
@@ -104,19 +101,12 @@ def prune(scores: dict[str, float], n_pieces: int) -> dict[str, float]:
     return {p: scores[p] for p in sorted(pieces[i] for i in np.argsort(-merits)[:n_pieces])}
 
 
-def main(output: Path, n_pieces: int = 84_000, bf16: Literal["true", "false"] = "false") -> None:
-    """Writes a tokenizer, and its pieces' vectors and frequencies, to the folder OUTPUT."""
-    encoder = load_encoder(ENCODER, bf16=bf16 == "true")
+def choose_pieces(n_pieces: int, *, bf16: bool) -> tuple[Tokenizer, Tensor, Tensor]:
+    """A tokenizer, and its pieces' vectors and frequencies."""
+    encoder = load_encoder(ENCODER, bf16=bf16)
     scores, spellings = candidates(encoder.tokenizer)
     scores = prune(scores, n_pieces)
-    output.mkdir(parents=True, exist_ok=True)
-    make_tokenizer(scores).save(str(output / "tokenizer.json"), pretty=False)
     vectors = torch.zeros(len(scores), encoder.width)
     for i, states in encoder.run([spellings[piece] for piece in scores], [-1]):
         vectors[i] = states.mean(0)
-    tensors = {"vectors": vectors, "frequencies": torch.from_numpy(frequencies(scores))}
-    save_file(tensors, output / "pieces.safetensors")
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    return make_tokenizer(scores), vectors, torch.from_numpy(frequencies(scores))

@@ -8,8 +8,7 @@ import numpy as np
 import spacy
 import torch
 import typer
-from choose_pieces import SHARES, script_of
-from safetensors.torch import load_file
+from choose_pieces import SHARES, choose_pieces, script_of
 from thinc.api import Model, fix_random_seed
 from torch import Tensor
 from translation import Article, Pairs, Translator, fit
@@ -82,21 +81,20 @@ def take_network(model: Model, english: Model, to_topic: Tensor, to_form: Tensor
 
 
 def main(
-    pieces: Path,
     mixture: Path,
     english: Path,
     output: Path,
     bf16: Literal["true", "false"] = "false",
 ) -> None:
-    """PIECES is the folder that choose_pieces.py wrote, and ENGLISH that of the `en` model."""
+    """MIXTURE is the folder of corpora, and ENGLISH that of the `en` model."""
     fix_random_seed(0)
     block = spacy.util.load_config(CONFIG)["components"]["text_segmenter"]["model"]
     model, teacher = storage.build(block), storage.load(english)
     width, form_width = block["encoder"]["width"], block["encoder"]["form_width"]
     own = get_part(model.layers[0], Pieces)
-    own.set_json((pieces / "tokenizer.json").read_text("utf-8"))
-    found = load_file(pieces / "pieces.safetensors")
-    frequencies, twins = found["frequencies"], find_twins(own, get_part(teacher.layers[0], Pieces))
+    tokenizer, vectors, frequencies = choose_pieces(own.n_pieces, bf16=bf16 == "true")
+    own.set_json(tokenizer.to_str())
+    twins = find_twins(own, get_part(teacher.layers[0], Pieces))
 
     # A piece takes `en`'s own rows as far as it is English, or a sign that all languages use.
     sources, highest = list(SHARES), frequencies.amax(0).clamp(min=1e-12)
@@ -109,7 +107,7 @@ def main(
     rows = torch.cat([tables["topics"] @ to_topic, tables["forms"] @ to_form], dim=1)[twins]
 
     pairs = Pairs(rows, trust, chances)
-    translator = Translator(found["vectors"], COMMON / (COMMON + highest), pairs, width)
+    translator = Translator(vectors, COMMON / (COMMON + highest), pairs, width)
     languages = [read_articles(path, own) for path in sorted(mixture.glob("wikipedia-??"))]
     fit(translator, [], n_steps=500, bf16=bf16 == "true")
     fit(translator, languages, n_steps=700, bf16=bf16 == "true")
@@ -119,7 +117,7 @@ def main(
     state = {"topics": centred(rows[:, :width], frequencies, own), "forms": rows[:, width:]}
     shim_of(model.layers[0]).module.load_state_dict(state)
     take_network(model, teacher, to_topic, to_form)
-    manifest = {"task": "segments", "architecture": block, "threshold": 0.44, "trained": True}
+    manifest = {"task": "segments", "architecture": block, "threshold": 0.5, "trained": True}
     folders.write_folder(output, storage.dump(model, manifest))
 
 

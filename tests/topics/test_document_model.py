@@ -17,7 +17,7 @@ import spacy_cats
 from spacy_cats.text.plain_headings import found_headings
 from spacy_cats.topics.document import network as document
 from spacy_cats.topics.document.features import blocks, cohesion, repetition
-from spacy_cats.topics.document.peaks import into_peaks
+from spacy_cats.topics.document.peaks import chances, into_peaks, toward_usual_count
 from spacy_cats.topics.encoders import networks as token_level
 from spacy_cats.topics.encoders.columns import Columns
 from spacy_cats.training.corpora.reader import make_corpus
@@ -102,6 +102,15 @@ def test_a_lone_start_keeps_its_probability():
     starts = np.zeros(90)
     starts[[30, 70]] = 0.3, 0.8
     assert into_peaks(starts) == pytest.approx(starts)
+
+
+def test_the_count_is_drawn_toward_the_usual_one_and_sure_starts_stay():
+    def count(odds, pull):
+        return 1 + chances(toward_usual_count(odds, 10_000, pull)[1:]).sum()
+
+    timid, eager, sure = np.full(500, -5.0), np.full(500, -2.5), np.tile([9.0, -9, -9, -9, -9], 100)
+    assert count(timid, 0) + 1 < count(timid, 0.6) < 14 < count(eager, 0.6) < count(eager, 0) - 5
+    assert count(sure, 1) == pytest.approx(100, abs=0.5)
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=60))

@@ -54,3 +54,11 @@ def test_scoring_across_tokenizations(blank):
     found.spans["mine"] = [found[:5], found[5:]]
     scores = score_segments([Example(found, gold)], spans_key="mine")
     assert (scores["segments_pk"], scores["spans_segments_f"]) == (0, 1)
+
+
+def test_merit_judges_each_text_at_its_own_scale():
+    leaflet, talk = marks("1000" * 3), marks(("1" + "0" * 99) * 3)
+    near = np.roll(talk, 5) | marks("1" + "0" * 299)
+    near[5] = False
+    # The leaflet is right. Of the talk's 250 probes of k=50, 20 are wrong, and no cut is exact.
+    assert metrics.merit([leaflet, talk], [leaflet, near]) == pytest.approx((1 + 0.75 * 0.92) / 2)

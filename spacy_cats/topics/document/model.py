@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
 from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
-from .peaks import into_peaks
+from .peaks import chances, into_peaks, toward_usual_count
 
 _MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
 
@@ -29,6 +30,7 @@ class Outputs(NamedTuple):
 class Settings:
     """Those that are no sizes of the network. See `build_document_cats`."""
 
+    count_pull: float
     snippet_size: int
     margin: float
     p1: float
@@ -45,19 +47,20 @@ class DocumentModel(TopicModel):
         name = "spacy_cats.document_topics"
         super().__init__(name, _forward, init=init_layers, layers=[encoder], shims=[shim])
         self.settings, self.lines, self.coherence = settings, lines, coherence
-        self.start_scores: Callable[[np.ndarray], np.ndarray] = _start_scores
+        self.start_scores: Callable[[np.ndarray, Text], np.ndarray] = partial(
+            _start_scores, pull=settings.count_pull
+        )
 
     def score(self, texts: list[Text]) -> list[Scores]:
         outputs = to_numpy(self.predict(texts).scores).astype(float)
         ends = np.cumsum([len(text.gaps) for text in texts])
-        return [self._read(rows) for rows in np.split(outputs, ends[:-1])]
+        return list(map(self._read, np.split(outputs, ends[:-1]), texts))
 
-    def _read(self, rows: np.ndarray) -> Scores:
-        chances = (1 + np.tanh(rows / 2)) / 2
+    def _read(self, rows: np.ndarray, text: Text) -> Scores:
         return Scores(
-            self.start_scores(chances),
-            chances[:, MAIN] * _MAIN_CAUTION,
-            chances[:, HEADING] if self.lines else None,
+            self.start_scores(rows, text),
+            chances(rows[:, MAIN]) * _MAIN_CAUTION,
+            chances(rows[:, HEADING]) if self.lines else None,
             float(rows[:, COHERENCE].mean()) if self.coherence else None,
         )
 
@@ -67,8 +70,9 @@ class DocumentModel(TopicModel):
         return DocumentLearner(self)
 
 
-def _start_scores(chances: np.ndarray) -> np.ndarray:
-    return into_peaks(chances[:, START])
+def _start_scores(rows: np.ndarray, text: Text, *, pull: float) -> np.ndarray:
+    n_words = sum(end - start for start, end in text.passages.ranges)
+    return into_peaks(chances(toward_usual_count(rows[:, START], n_words, pull)))
 
 
 def build_document_cats(
@@ -82,6 +86,7 @@ def build_document_cats(
     dropout: float = 0.0,
     input_dropout: float = 0.2,
     lines: bool = True,
+    count_pull: float = 0.0,
     coherence: bool = True,
     snippet_size: int = 32,
     margin: float = 1.0,
@@ -94,11 +99,12 @@ def build_document_cats(
     """Each layer looks `reach` sentences each way.
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
+    `count_pull` draws the number of sections toward the usual one for the text's length.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
     """
     check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)
     check_sizes(reach=reach, snippet_size=snippet_size)
-    check_shares(dropout=dropout, input_dropout=input_dropout)
+    check_shares(dropout=dropout, input_dropout=input_dropout, count_pull=count_pull)
     check_shares(p1=p1, p2=p2, coherence_share=coherence_share)
     if width % n_heads:
         raise CatsError(f"The width is {width}, but must divide into n_heads ({n_heads}).")
@@ -114,6 +120,7 @@ def build_document_cats(
         input_dropout=input_dropout,
     )
     settings = Settings(
+        count_pull=count_pull,
         snippet_size=snippet_size,
         margin=margin,
         p1=p1,

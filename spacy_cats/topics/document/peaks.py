@@ -1,22 +1,35 @@
-"""Turns each sentence's probability of starting a section into its score, on plain arrays.
-
-A model may be sure that a talk changes its subject within some minute, and unsure at which
-sentence. Each sentence then has a low probability, and none would pass the threshold.
-"""
+"""Turns each sentence's log-odds of starting a section into its score, on plain arrays."""
 
 import heapq
 
 import numpy as np
 
 _LEAST = 0.02  # a sentence under this keeps its probability
-_WINDOW = 0.6  # of the length that the probabilities give a section
+_WINDOW = 0.5  # of the length that the probabilities give a section
+_USUAL_COUNT = 0.14  # sections, for the square root of the words: 6 in 2,000 and 14 in 10,000
+_MOST_SHIFT = 0.5
+
+
+def chances(odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(odds / 2)) / 2
+
+
+def toward_usual_count(odds: np.ndarray, n_words: int, pull: float) -> np.ndarray:
+    """Lowers all odds where they give more sections than most texts of this length have.
+
+    It raises them where they give fewer. On a kind of text that it never saw, a model is far
+    better at where to cut than at how often.
+    """
+    shortfall = np.log(_USUAL_COUNT * n_words**0.5 / (1 + chances(odds[1:]).sum()))
+    return odds + np.clip(pull * shortfall, -_MOST_SHIFT, _MOST_SHIFT)
 
 
 def into_peaks(starts: np.ndarray) -> np.ndarray:
     """The mean of two chances: of a start at the sentence, and of one in a window around it.
 
-    The best sentences in turn claim their windows, which then count for no other. So a cut
-    scores by how much it would lower the expected Pk, and a doubtful passage gets only one.
+    A model may be sure of the minute in which a talk changes its subject, and unsure of the
+    sentence. The best sentences in turn claim their windows, which then count for no other. So
+    a cut scores by how much it would lower the expected Pk, and a doubtful passage gets only one.
     """
     scores = np.append(0, starts[1:])
     size = round(_WINDOW * len(scores) / (1 + scores.sum()))

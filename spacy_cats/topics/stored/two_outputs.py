@@ -12,6 +12,8 @@ from ...errors import check_shares
 from ...ml.torch_layer import shim_of
 from ..document.model import DocumentModel, build_document_cats
 from ..document.network import START
+from ..document.peaks import chances
+from ..model import Text
 
 _LEAST = 0.02  # a sentence under this is no peak
 _MOST, _GAIN = 0.7, 3.0  # what a peak's score nears, and at what rate
@@ -41,12 +43,14 @@ def build_two_outputs(
 
 # A config is checked against the signature, which must therefore name all settings.
 _own, _shared = (signature(f).parameters.values() for f in (build_two_outputs, build_document_cats))
-vars(build_two_outputs)["__signature__"] = Signature([*_shared, *list(_own)[1:-1]])
+vars(build_two_outputs)["__signature__"] = Signature(
+    [each for each in (*_shared, *list(_own)[1:-1]) if each.name != "count_pull"]
+)
 
 
-def _scores(chances: np.ndarray, *, reach: float, share: float) -> np.ndarray:
+def _scores(rows: np.ndarray, text: Text, *, reach: float, share: float) -> np.ndarray:
     """The likeliest sentences in turn take over their neighbours' probability."""
-    starts = (1 - share) * chances[:, START] + share * chances[:, -1]
+    starts = (1 - share) * chances(rows[:, START]) + share * chances(rows[:, -1])
     scores, left = starts.copy(), np.append(0, starts[1:])
     radius = reach * len(starts) / (1 + left.sum())
     if not (size := int(radius)):

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import spacy
 import typer
+from gather_sections import dev_documents
 
 from spacy_cats.files.docbins import write_docs
 from spacy_cats.training.corpora.inputs import read_corpus
 from spacy_cats.training.rebuild import take_apart
 from spacy_cats.training.stitcher import Stitcher
 
-N_DEV_DOCUMENTS = 20  # of each language
 N_STITCHED = 2500  # articles of a language, at most, whose passages are stitched
 
 
@@ -37,8 +37,7 @@ def main(sections: Path, corpus: Path) -> None:
                 for doc in read_corpus(path, nlp):
                     add(doc)
             stitch(articles, corpus / "mixture" / f"stitched-{nlp.lang}")
-            dev = read_corpus(sections / "dev-languages" / path.name, nlp)
-            for doc in islice(dev, N_DEV_DOCUMENTS):
+            for doc in dev_documents([sections / "dev-languages" / path.name], nlp):
                 add_dev(doc)
 
 
