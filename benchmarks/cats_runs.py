@@ -21,7 +21,7 @@ from spacy_cats.groups import SEGMENTS
 from spacy_cats.training.scoring.evaluation import Protocol, references
 
 PIPE = "text_segmenter"
-ONE_PASS, CHECKPOINT_EVERY = 3000, 500  # steps
+ONE_PASS, CHECKPOINT_EVERY = 3000, 1000  # steps
 NO_COHERENCE = {f"components.{PIPE}.model.coherence": False}
 AS_CATS_CPU = {"training.batcher.size": 12800, "training.optimizer.use_averages": False}
 SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -58,8 +58,12 @@ class Runs:
     vocab: Vocab
     bf16: bool = False
 
-    def checkpoints(self, name: str, *, steps: int = ONE_PASS, seed: int = 0) -> list[Checkpoint]:
-        """Trains one of the SYSTEMS, unless that run is finished."""
+    def checkpoints(self, name: str, *, steps: int = 0, seed: int = 0) -> list[Checkpoint]:
+        """Trains one of the SYSTEMS, unless that run is finished.
+
+        Without `steps`, the transformers make three passes, and the BiLSTM one.
+        """
+        steps = steps or ONE_PASS * (1 if name == "koshorek" else 3)
         folder = self.output / f"{name}-{steps}-{seed}"
         if not folder.exists():
             config, overrides = SYSTEMS[name]

@@ -54,7 +54,7 @@ def print_baselines(dev: ScoredSet, sets: list[ScoredSet], nlp: Language) -> Non
     print_row(f"GraphSeg {best}", [s.pk(each) for s, each in zip(sets, cuts, strict=True)])
 
 
-def print_one_pass(runs: Runs, dev: ScoredSet, sets: list[ScoredSet]) -> None:
+def print_main_table(runs: Runs, dev: ScoredSet, sets: list[ScoredSet]) -> None:
     """Table 1, and the curve on the first of the sets."""
     curves = {}
     for name in ("koshorek", "tlt_ts", "cats"):
@@ -62,7 +62,8 @@ def print_one_pass(runs: Runs, dev: ScoredSet, sets: list[ScoredSet]) -> None:
         last, threshold = checkpoints[-1], dev.best_threshold(checkpoints[-1])
         title = f"{name}, {last.n_documents} articles, threshold {threshold}"
         print_row(title, [each.pk(each.cuts(last, threshold)) for each in sets])
-        curves[name] = {c.n_documents: sets[0].tuned_pk(c, dev) for c in checkpoints}
+        if name != "koshorek":
+            curves[name] = {c.n_documents: sets[0].tuned_pk(c, dev) for c in checkpoints}
     print(f"A true snippet wins {dev.true_wins(last):.1%} of the dev pairs.\nThe curves: {curves}")
     no_boundaries = sets[0].pk(list(map(metrics.no_boundaries, sets[0].golds)))
     draw_curve(curves, no_boundaries, runs.output / "curve.png")
@@ -96,7 +97,7 @@ def english(
     dev = ScoredSet(dev_path, nlp, "koshorek")
     if sets := read_sets(corpora, TEST_SETS, nlp, "koshorek"):
         print_baselines(dev, sets, nlp)
-        print_one_pass(runs, dev, sets)
+        print_main_table(runs, dev, sets)
     for name in ABLATIONS:
         last = runs.checkpoints(name, steps=ABLATION_STEPS)[-1]
         print(f"{name}, {ABLATION_STEPS} steps: a true snippet wins {dev.true_wins(last):.1%}")
