@@ -24,7 +24,7 @@ vars:
 directories: [assets, corpus, metrics, training]
 
 workflows:
-  shipped: [gather, gather-sections, topics-en, topics-en-trf, gather-languages, topics-xx-sm, topics-xx,
+  shipped: [gather, gather-sections, topics-en, gather-languages, topics-xx-sm,
     edus-en-trf, connectives-en-trf, relations-en-trf, teach-edus, edus-en, teach, connectives-en, relations-en,
     edus-xx, connectives-xx, report]
   cats: [gather, gather-sections, cats-english, cats-german, graphseg-choi]
@@ -47,7 +47,7 @@ commands:
     script:
       - python scripts/gather_sections.py "${vars.sections}" corpus
     deps: [corpus/wikipedia-train, corpus/qmsum-train]
-    outputs: [corpus/mixture/wikipedia, corpus/mixture-short, corpus/sections-dev.spacy]
+    outputs: [corpus/mixture/wikipedia, corpus/sections-dev.spacy]
 
   - name: topics-en
     help: Make the en topic model.
@@ -56,22 +56,6 @@ commands:
       - ${vars.ship} training/topics_en/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en --paragraphs
     deps: [configs/topics_en.cfg, corpus/mixture/wikipedia]
     outputs: [training/topics_en/model-last]
-
-  - name: topics-en-trf
-    help: Make the en_trf topic model, which starts from en.
-    script:
-      - >-
-        python scripts/start_topics.py --bf16 ${vars.bf16} topics_en_trf corpus/mixture-short
-        ${vars.weights}/segments/en training/topics_en_trf/first
-      - >-
-        ${vars.train} topics_en_trf --paths.train corpus/mixture-short --paths.dev corpus/sections-dev.spacy
-        --paths.start training/topics_en_trf/first
-      - ${vars.ship} training/topics_en_trf/model-last corpus/sections-dev.spacy ${vars.weights}/segments/en_trf --threshold 0.4
-    deps:
-      - configs/topics_en_trf.cfg
-      - corpus/mixture-short
-      - ${vars.weights}/segments/en/manifest.json
-    outputs: [training/topics_en_trf/model-last]
 
   - name: gather-languages
     help: Add the Wikipedias in other languages to the mixture.
@@ -94,22 +78,6 @@ commands:
       - corpus/languages-dev.spacy
       - ${vars.weights}/segments/en/manifest.json
     outputs: [training/topics_xx_sm/model-last]
-
-  - name: topics-xx
-    help: Make the xx topic model, which starts from xx_sm.
-    script:
-      - >-
-        python scripts/start_topics.py --bf16 ${vars.bf16} topics_xx corpus/mixture
-        ${vars.weights}/segments/xx_sm training/topics_xx/first
-      - >-
-        ${vars.train} topics_xx --paths.train corpus/mixture --paths.dev corpus/languages-dev.spacy
-        --paths.start training/topics_xx/first
-      - ${vars.ship} training/topics_xx/model-last corpus/languages-dev.spacy ${vars.weights}/segments/xx --threshold 0.42
-    deps:
-      - configs/topics_xx.cfg
-      - corpus/languages-dev.spacy
-      - ${vars.weights}/segments/xx_sm/manifest.json
-    outputs: [training/topics_xx/model-last]
 
   - name: edus-en-trf
     help: Make the en_trf model for EDUs.
@@ -230,7 +198,6 @@ commands:
     help: Print the scores for the model cards.
     script:
       - python scripts/topic_card.py en "${vars.sections}" corpus
-      - python scripts/topic_card.py en_trf "${vars.sections}" corpus
       - python scripts/report.py corpus "${vars.sections}"
       - python scripts/agreement.py "${vars.sections}/unseen"
 
@@ -266,7 +233,7 @@ commands:
       - >-
         python ../benchmarks/speed.py corpus/wikipedia-dev.spacy corpus/test/wiki50.spacy
         corpus/edus-test.spacy "${vars.sections}" metrics/speed
-      - python ../benchmarks/speed_heads.py corpus/test/wiki50.spacy corpus/edus-test.spacy
+      - python ../benchmarks/speed_heads.py corpus/edus-test.spacy
 
 assets:
   - dest: assets/gum.tar.gz

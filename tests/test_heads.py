@@ -24,7 +24,7 @@ CHINESE = [
 
 def pipeline(lang, pretrained):
     nlp, config = spacy.blank(lang), {"pretrained": pretrained}
-    nlp.add_pipe("text_segmenter", config=config)
+    nlp.add_pipe("text_segmenter")
     for task in ("edus", "connectives"):
         nlp.add_pipe("edu_segmenter", name=task, config=config | {"task": task})
     return nlp
@@ -34,7 +34,7 @@ def pipeline(lang, pretrained):
 def test_heads_load_and_save_without_their_encoders(lang, pretrained, tmp_path):
     nlp = pipeline(lang, pretrained)
     nlp.to_disk(tmp_path)
-    for name, pipe in spacy.load(tmp_path).pipeline:
+    for name, pipe in spacy.load(tmp_path).pipeline[1:]:
         frozen = get_part(next(filter(is_frozen, pipe.model.walk())), FrozenEncoder)
         assert frozen.name in REVISIONS
         assert ("multilingual" in frozen.name or "xlm" in frozen.name) == (lang != "en")
@@ -54,7 +54,6 @@ def test_xx_from_raw_text(lang, topics, edu, connective):
 
 
 @pytest.mark.hub
-def test_en_trf_from_raw_text(sample, topics):
+def test_en_trf_from_raw_text(sample):
     doc = pipeline("en", "en_trf")(sample)
-    assert [s.text for s in doc._.segments] == [s.text for s in topics(sample)._.segments]
     assert len(doc._.edus) > len(doc._.boundary_scores) and doc._.connectives

@@ -103,11 +103,26 @@ def test_a_saved_pipe_needs_no_shipped_model(topics, sample, monkeypatch, tmp_pa
     assert [span.text for span in spacy.load(tmp_path / "saved")(sample)._.segments] == wanted
 
 
-def test_a_retired_model_names_its_successor(root):
+@pytest.mark.parametrize(("old", "new"), [("en_v1", "en"), ("en_trf", "en"), ("xx", "xx_sm")])
+def test_a_retired_model_names_its_successor(old, new, run, root):
     nlp = spacy.blank("en")
-    nlp.add_pipe("text_segmenter", config={"pretrained": "en_v1"})
-    with pytest.raises(CatsError, match="no longer shipped. Use 'en'"):
-        nlp("A text.")
+    nlp.add_pipe("text_segmenter", config={"pretrained": old})
+    for use in (
+        lambda: nlp("A text."),
+        lambda: run("evaluate", old, root / "assets/dev/topics.jsonl"),
+    ):
+        with pytest.raises(CatsError, match=f"no longer shipped. Use '{new}'"):
+            use()
+
+
+@pytest.mark.parametrize("name", ["en_trf", "xx"])
+def test_a_pipeline_that_names_a_retired_model_opens(name, topics, sample, tmp_path):
+    topics.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path, config={"components.text_segmenter.pretrained": name})
+    assert [s.text for s in nlp(sample)._.segments] == [s.text for s in topics(sample)._.segments]
+
+
+def test_a_pipeline_from_en_v1_learns_no_more():
     pipe = spacy.load(BLOCKS / "from-en-v1").get_pipe("text_segmenter")
     with pytest.raises(CatsError, match="learns no more"):
         pipe.model.learner()

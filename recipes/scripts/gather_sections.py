@@ -13,10 +13,8 @@ from spacy_cats.files.docbins import write_docs
 from spacy_cats.training.corpora.inputs import read_corpus
 from spacy_cats.training.rebuild import put_together, take_apart
 
-CONFIG = Path(__file__).parents[1] / "configs/topics_en.cfg"
 DEV_FOLDERS = ("dev-written", "dev-spoken", "dev-wikipedia")
 N_DEV_DOCUMENTS = 20  # of each source
-TOKENS_A_WEIGHT = 110_000  # in the short mixture, all of which a frozen encoder must read
 
 
 def title(doc: Doc) -> str:
@@ -37,19 +35,11 @@ def dev_documents(paths: Iterable[Path], nlp: Language) -> Iterator[Doc]:
             yield put_together(nlp.vocab, segments, paragraphs=i % 2 == 0)
 
 
-def first_tokens(docs: Iterable[Doc], count: float) -> Iterator[Doc]:
-    for doc in docs:
-        yield doc
-        if (count := count - len(doc)) <= 0:
-            return
-
-
 def main(sections: Path, corpus: Path) -> None:
     """SECTIONS has a folder for each split. CORPUS is the folder that gather.py wrote."""
     if not (sections / "train").is_dir():
         raise SystemExit(f"{sections} has no folder named train. Set vars.sections.")
     nlp = spacy.blank("en")
-    weights = spacy.util.load_config(CONFIG)["corpora"]["train"]["weights"]
     held_out = set(map(title, read_corpus(sections / "dev-wikipedia", nlp))) - {""}
     sources = {path.name.partition(".")[0]: path for path in sorted(sections.glob("train/*"))}
     sources["qmsum"] = corpus / "qmsum-train"
@@ -58,10 +48,8 @@ def main(sections: Path, corpus: Path) -> None:
     sources["wikipedia-levels"] = sections / "train-wikipedia"
     for name, path in sources.items():
         left_out = held_out if name.startswith("wikipedia") else ()
-        whole = corpus / "mixture" / name
-        write(whole, (doc for doc in read_corpus(path, nlp) if title(doc) not in left_out))
-        count = TOKENS_A_WEIGHT * weights.get(name, 1)
-        write(corpus / "mixture-short" / name, first_tokens(read_corpus(whole, nlp), count))
+        docs = (doc for doc in read_corpus(path, nlp) if title(doc) not in left_out)
+        write(corpus / "mixture" / name, docs)
     files = [path for name in DEV_FOLDERS for path in sorted((sections / name).iterdir())]
     # No model trains on the lectures, so they show how sure it may be of an unknown kind of text.
     files.append(corpus / "lectures-dev.spacy")

@@ -44,7 +44,7 @@ def ship(
 ) -> None:
     """`calibrate` on DEV, and `export` into OUTPUT, whose card stays.
 
-    --threshold takes the place of `calibrate`, whose one k cannot serve texts of all scales.
+    --threshold takes the place of `calibrate`, for a model whose card gives the reason.
     """
     nlp = spacy.load(pipeline)
     if threshold is not None:

@@ -10,10 +10,9 @@ from spacy_cats.cli.evaluate import evaluate
 def main(corpora: Path, sections: Path) -> None:
     """CORPORA is the folder that gather.py wrote, and SECTIONS has dev-languages."""
     runs: list[tuple[str, Path, dict]] = []
-    for model in ("xx", "xx_sm"):
-        for path in sorted(sections.glob("dev-languages/*")):
-            runs.append((model, path, {"lang": path.name.partition(".")[0], "paragraphs": True}))
-        runs += [(model, p, {"lang": p.stem[-2:]}) for p in sorted(corpora.glob("other/*"))]
+    for path in sorted(sections.glob("dev-languages/*")):
+        runs.append(("xx_sm", path, {"lang": path.name.partition(".")[0], "paragraphs": True}))
+    runs += [("xx_sm", p, {"lang": p.stem[-2:]}) for p in sorted(corpora.glob("other/*"))]
     runs += [("xx", path, {"lang": "xx"}) for path in sorted(corpora.glob("disrpt/*"))]
     for task in ("edus", "connectives", "relations"):
         test = corpora / f"{task}-test.spacy"

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +28,7 @@ RUNS = [
     ("dev-written", "paragraphs", 2, True),
     ("dev-spoken", "paragraphs", 2, True),
     ("unseen", "paragraphs", 2, True),
+    ("unseen-lectures", "no line ends", 2, False),
     ("dev-written", "no line ends", 2, False),
     ("dev-written", "headings", 2, False),
     ("dev-wikipedia", "paragraphs", 2, False),
@@ -56,14 +56,10 @@ def text_of(reference: Doc, layout: str, wrapped: bool) -> str:
     return " ".join(reference.text.split()) if layout == "no line ends" else reference.text
 
 
-def examples_of(
-    nlp: Language, path: Path, layout: str, level: int, words: int
-) -> Iterator[Example]:
+def examples_of(nlp: Language, path: Path, layout: str, level: int) -> Iterator[Example]:
     for i, article in enumerate(READERS["sections"](CorpusFile(path))):
         if reference := lay_out(article, layout, level).to_doc(nlp):
             yield Example(nlp(text_of(reference, layout, wrapped=i % 3 == 0)), reference)
-            if (words := words - len(reference)) <= 0:
-                return
 
 
 def scores_of(examples: list[Example], level: int) -> list[float]:
@@ -102,19 +98,19 @@ def header(*titles: str) -> None:
     print("|---" * len(titles) + "|")
 
 
-def print_sections(nlp: Language, sections: Path, words: int, detailed: bool) -> None:
+def print_sections(nlp: Language, sections: Path) -> None:
     header("Set", "Pk", "F1", "Cuts", "Pk, number given", "None", "Even")
     pooled = []
-    for folder, layout, level, each in RUNS[: None if detailed else 3]:
+    for folder, layout, level, each in RUNS:
         table = {}
         for path in sorted((sections / folder).glob("*")):
-            examples = list(examples_of(nlp, path, layout, level, words))
+            examples = list(examples_of(nlp, path, layout, level))
             table[path.name.partition(".")[0]] = scores_of(examples, level)
-            pooled += [shares(examples)] * (each and folder != "unseen")
+            pooled += [shares(examples)] * (each and not folder.startswith("unseen"))
         if table:
             name = f"**{folder}**, {layout}" + ", main sections" * (level == 1)
             row(name, *np.mean(list(table.values()), axis=0))
-            for source, scores in table.items() if each and detailed else ():
+            for source, scores in table.items() if each else ():
                 row(source, *scores)
     scores, true = np.concatenate(pooled).T
     bins = (scores * 10).astype(int).clip(max=9)
@@ -123,31 +119,25 @@ def print_sections(nlp: Language, sections: Path, words: int, detailed: bool) ->
     row("Share of true starts", *(f"{true[bins == i].mean():.2f}" for i in used))
 
 
-def print_published(nlp: Language, corpus: Path, limit: int | None) -> None:
+def print_published(nlp: Language, corpus: Path) -> None:
     header("Set", "Documents", "k", "Pk", "F1", "None", "Even")
     runs = [(path, Protocol()) for path in sorted(corpus.glob("test/*.spacy"))]
     runs += [(p, Protocol(convention="koshorek", level=1)) for p, _ in runs if "727" in p.name]
     for path, protocol in runs:
-        docs = islice(read_corpus(path, nlp), None if "727" in path.name else limit)
+        docs = read_corpus(path, nlp)
         ours, none, even = Trial(nlp, "text_segmenter", docs, protocol).report()
         name = path.stem + ", Koshorek's convention, `--level 1`" * (protocol.level == 1)
         figures = (100.0 * (x or 0) for x in (ours["pk"], ours["f1"], none["pk"], even["pk"]))
         row(name, ours["documents"], ours["k"] or "", *figures)
 
 
-def main(
-    model: str, sections: Path, corpus: Path, words: int | None = None, limit: int | None = None
-) -> None:
-    """SECTIONS has a folder for each split, and CORPUS is the folder that gather.py wrote.
-
-    For a slow model, --words takes only so much of each source in SECTIONS, and prints the
-    means alone. --limit takes so many documents of each published set but Wiki-727K's.
-    """
+def main(model: str, sections: Path, corpus: Path) -> None:
+    """SECTIONS has a folder for each split, and CORPUS is the folder that gather.py wrote."""
     nlp = load_pipeline(model)
     add_missing(nlp, model, [KEY])
     nlp.max_length = 10**7
-    print_sections(nlp, sections, words or 10**9, detailed=words is None)
-    print_published(nlp, corpus, limit)
+    print_sections(nlp, sections)
+    print_published(nlp, corpus)
 
 
 if __name__ == "__main__":

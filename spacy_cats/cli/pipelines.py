@@ -70,8 +70,10 @@ def add_missing(nlp: Language, model: str, tasks: Iterable[str]) -> None:
 def add_for_gold(nlp: Language, model: str, docs: list[Any], *, trees: bool = False) -> None:
     """If `model` names a shipped one, adds its pipe for each task that the Docs have spans for."""
     tasks = TASKS if trees and nlp.lang == "en" else TASKS[:-1]  # the shipped parsers are English
-    with_gold = (task for task in tasks if any(task in doc.spans for doc in docs))
+    with_gold = [task for task in tasks if any(task in doc.spans for doc in docs)]
     add_missing(nlp, model, (task for task in with_gold if ships_for(model, task)))
+    if is_shipped(model) and with_gold and not own_pipes(nlp):
+        raise no_such_model(with_gold[0], model)
 
 
 def pipes_with_gold(

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from ..errors import CatsError
+from ..groups import SEGMENTS
 
 NAMES = ("auto", "en", "en_trf", "xx_sm", "xx")
-RETIRED = {"en_v1": "en"}  # no longer shipped, and what takes its place
+# Topic models that are no longer shipped, and what takes their place.
+RETIRED = {"en_v1": "en", "en_trf": "en", "xx": "xx_sm"}
 _WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
@@ -28,9 +30,9 @@ def shipped_folder(task: str, pretrained: str, lang: str = "en") -> Path:
 
 
 def no_such_model(task: str, name: str) -> CatsError:
-    if name in RETIRED:
+    if task == SEGMENTS and name in RETIRED:
         return CatsError(
-            f"The model {name!r} is no longer shipped. Use {RETIRED[name]!r} in its place. "
+            f"The topic model {name!r} is no longer shipped. Use {RETIRED[name]!r} in its place. "
             "Pipelines that were saved with it still open."
         )
     return CatsError(

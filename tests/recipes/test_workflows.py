@@ -72,6 +72,8 @@ def downloads(root, write, segments, tmp_path):
     for name in ("podcast-segmentation-0/wiki_50/a", "podcast-segmentation-0/more/wiki50/a"):
         put(name, article)
     put("text-segmentation-0/data/manifesto/a.txt", by_line(segments[:3], "=" * 10))
+    for suffix in ("dev", "ref"):
+        put(f"bayes-seg-0/data/lectures/a.{suffix}", by_line(segments[:3], "=" * 10))
     for i in range(3):
         german = by_line(segments[i : i + 3], "== Title")
         put(f"klexikon-0/data/splits/validation/wiki/{i}.txt", german)
@@ -134,8 +136,11 @@ def encoders(make_encoder, segments, project, tmp_path, monkeypatch):
     monkeypatch.setenv(hub.FOLDER_VARIABLE, str(encoders))
     load = hub.load_tokenizer
     monkeypatch.setattr(hub, "load_tokenizer", lambda name: load(str(hub.locate(name))))
-    for path in [*project.glob("recipes/xx_sm/*.py"), project / "recipes/configs/topics_xx_sm.cfg"]:
-        smaller = re.sub(r"(n_pieces(?:: int)? = )\d+_?000", r"\g<1>400", path.read_text("utf-8"))
+    for path in [
+        project / "recipes/xx_sm/make_start.py",
+        project / "recipes/configs/topics_xx_sm.cfg",
+    ]:
+        smaller = re.sub(r"(n_pieces = )\d+_?000", r"\g<1>400", path.read_text("utf-8"))
         path.write_text(re.sub(r"n_steps=\d+", "n_steps=20", smaller), "utf-8")
     monkeypatch.delitem(sys.modules, "recipe_configs", raising=False)  # the copy must be used
     yield
@@ -184,7 +189,7 @@ def test_the_workflows(
         assert len(labels["teacher_states"]) == len(words)
         assert (labels["probabilities"][words.line_ends > 0, 1] == 1).all()
     report = capsys.readouterr().out
-    assert "xx on wikipedia-de" in report and "en against en_trf on a: F1" in report
+    assert "xx_sm on wikipedia-de" in report and "en against en_trf on a: F1" in report
 
     for path in project.glob("benchmarks/cats_*.py"):  # two steps a run, two German articles
         sizes = r"(?<=\), )[13]00\b|3000|(?<=DOCS = )100"

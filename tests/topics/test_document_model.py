@@ -109,7 +109,7 @@ def test_the_count_is_drawn_toward_the_usual_one_and_sure_starts_stay():
         return 1 + chances(toward_usual_count(odds, 10_000, pull)[1:]).sum()
 
     timid, eager, sure = np.full(500, -5.0), np.full(500, -2.5), np.tile([9.0, -9, -9, -9, -9], 100)
-    assert count(timid, 0) + 1 < count(timid, 0.6) < 14 < count(eager, 0.6) < count(eager, 0) - 5
+    assert count(timid, 0) + 1 < count(timid, 0.6) < 13 < count(eager, 0.6) < count(eager, 0) - 5
     assert count(sure, 1) == pytest.approx(100, abs=0.5)
 
 

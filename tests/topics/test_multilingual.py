@@ -89,7 +89,6 @@ def test_it_is_small_and_needs_no_download():
     folder = shipped_folder("segments", "xx_sm", "xx")
     assert sum(path.stat().st_size for path in folder.iterdir()) < 15e6
     assert not json.loads((folder / "manifest.json").read_text())["encoders"]
-    assert shipped_folder("segments", "xx", "de").name == "xx"
 
 
 @pytest.mark.parametrize("lang", list(SCRIPTS)[1:])

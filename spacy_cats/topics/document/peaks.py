@@ -6,7 +6,6 @@ import numpy as np
 
 _LEAST = 0.02  # a sentence under this keeps its probability
 _WINDOW = 0.5  # of the length that the probabilities give a section
-_USUAL_COUNT = 0.14  # sections, for the square root of the words: 6 in 2,000 and 14 in 10,000
 _MOST_SHIFT = 0.5
 
 
@@ -20,7 +19,8 @@ def toward_usual_count(odds: np.ndarray, n_words: int, pull: float) -> np.ndarra
     It raises them where they give fewer. On a kind of text that it never saw, a model is far
     better at where to cut than at how often.
     """
-    shortfall = np.log(_USUAL_COUNT * n_words**0.5 / (1 + chances(odds[1:]).sum()))
+    usual = n_words**0.4 / 3  # fitted to the dev sets: 7 sections in 2,000 words, 13 in 10,000
+    shortfall = np.log(usual / (1 + chances(odds[1:]).sum()))
     return odds + np.clip(pull * shortfall, -_MOST_SHIFT, _MOST_SHIFT)
 
 

@@ -118,28 +118,6 @@ class StaticSentences(nn.Module):
         return torch.cat(parts, dim=1)
 
 
-class Adapter(nn.Module):
-    """A linear map of standardised sentence vectors, followed by hashed counts."""
-
-    mean: Tensor
-    deviation: Tensor
-
-    def __init__(self, input_width: int, columns: Columns) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(input_width))
-        self.register_buffer("deviation", torch.ones(input_width))
-        self.columns, width = columns, columns.dense_width
-        self.map = nn.Identity() if width == input_width else nn.Linear(input_width, width)
-
-    def forward(self, vectors: Tensor, *counted: Tensor) -> Tensor:
-        """vectors: (sentences, width). counted: pieces, lengths and weights, or none."""
-        mapped = self.map((vectors - self.mean) / self.deviation)
-        if not counted:
-            return mapped
-        pieces, lengths, weights = counted
-        return torch.cat([mapped, hashed_counts(pieces, lengths, weights, self.columns.lexical)], 1)
-
-
 def hashed_counts(pieces: Tensor, lengths: Tensor, weights: Tensor, width: int) -> Tensor:
     """(sentences, width), in which two sentences are near only if they share the very pieces."""
     hashes = pieces * 2654435761 % 4294967291

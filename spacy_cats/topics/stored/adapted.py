@@ -1,8 +1,4 @@
-"""A frozen encoder's sentence vectors, mapped into the shape of the static encoder's.
-
-A sentence network that learnt from many articles on cheap static vectors can then go on
-from where it was, on the few articles that there is time to encode.
-"""
+"""A frozen encoder's sentence vectors, mapped into the shape of the static encoder's."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,10 +14,10 @@ from ...ml.encoders.pieces import pieces_of
 from ...ml.parts import get_part
 from ...ml.torch_layer import TorchShim, run_on_encoder, shim_of
 from ...text.words import Passages
-from . import columns_of
-from .columns import Columns
-from .networks import Adapter
-from .static import sentence_lengths
+from ..encoders import columns_of
+from ..encoders.columns import Columns
+from ..encoders.static import sentence_lengths
+from .adapted_network import Adapter
 
 _RARE = 200  # places in the vocabulary
 _MIN_SENTENCES = 100
@@ -59,16 +55,9 @@ def build_adapted_sentences(
 def initialize(model: Model, X: list[Passages], Y: None = None) -> None:
     model.layers[0].initialize(X=X)
     if sum(len(passages.ranges) for passages in X or ()) > _MIN_SENTENCES:
-        standardise(model, X)
-
-
-def standardise(model: Model, texts: list[Passages]) -> torch.Tensor:
-    """Sets the encoder's mean and deviation from `texts`, whose vectors it returns."""
-    inputs = xp2torch(model.layers[0].predict(texts))
-    deviation, mean = torch.std_mean(inputs, dim=0, correction=0)
-    deviation += deviation.mean() / 20 + 1e-6  # some dimensions hardly vary
-    shim_of(model).module.load_state_dict({"mean": mean, "deviation": deviation}, strict=False)
-    return (inputs - mean) / deviation
+        deviation, mean = torch.std_mean(xp2torch(model.layers[0].predict(X)), dim=0, correction=0)
+        deviation += deviation.mean() / 20 + 1e-6  # some dimensions hardly vary
+        shim_of(model).module.load_state_dict({"mean": mean, "deviation": deviation}, strict=False)
 
 
 def _forward(model: Model, texts: list[Passages], is_train: bool) -> tuple[Any, Callable]:

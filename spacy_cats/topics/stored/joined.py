@@ -1,4 +1,4 @@
-"""The accurate sentence encoder: a frozen encoder, joined to static wordpiece vectors."""
+"""A frozen encoder, joined to static wordpiece vectors."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,10 +12,10 @@ from ...ml.encoders.pieces import pieces_of
 from ...ml.parts import get_part
 from ...ml.torch_layer import TorchShim, run_on_encoder
 from ...text.words import Passages
-from . import columns_of
+from ..encoders import columns_of
+from ..encoders.static import sentence_lengths
 from .adapted import initialize
-from .joined_network import Joiner
-from .static import sentence_lengths
+from .adapted_network import Joiner
 
 
 def build_joined_sentences(

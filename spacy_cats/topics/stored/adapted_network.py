@@ -1,12 +1,34 @@
-"""A frozen encoder's sentence vectors, joined to the forms of the static encoder."""
+"""Two ways to bring a frozen encoder's sentence vectors into the static encoder's shape."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ...ml.dropout import FastDropout
-from .columns import Columns
-from .networks import StaticSentences
+from ..encoders.columns import Columns
+from ..encoders.networks import StaticSentences, hashed_counts
+
+
+class Adapter(nn.Module):
+    """A linear map of standardised sentence vectors, followed by hashed counts."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, input_width: int, columns: Columns) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(input_width))
+        self.register_buffer("deviation", torch.ones(input_width))
+        self.columns, width = columns, columns.dense_width
+        self.map = nn.Identity() if width == input_width else nn.Linear(input_width, width)
+
+    def forward(self, vectors: Tensor, *counted: Tensor) -> Tensor:
+        """vectors: (sentences, width). counted: pieces, lengths and weights, or none."""
+        mapped = self.map((vectors - self.mean) / self.deviation)
+        if not counted:
+            return mapped
+        pieces, lengths, weights = counted
+        return torch.cat([mapped, hashed_counts(pieces, lengths, weights, self.columns.lexical)], 1)
 
 
 class Joiner(nn.Module):
