@@ -21,6 +21,8 @@ from . import metrics
 from .edus import score_spans
 from .topics import segmentations
 
+_NOISE = 0.005
+
 
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
@@ -119,24 +121,31 @@ class Trial:
         self.pipe.set_annotations(docs, self.predictions, threshold)  # type: ignore[call-arg]
 
     def best_threshold(self) -> tuple[float, float]:
-        """The threshold with the best score, and that score."""
-        merits: dict[int, float] = {}
+        """The threshold with the best score, and that score.
+
+        Pk hardly minds too few cuts. So for topics, of the thresholds that score about as well
+        as the best, it is the one that comes nearest to the true number of sections.
+        """
+        tried: dict[int, tuple[float, int]] = {}
 
         def best_of(percents: range) -> int:
-            for percent in (p for p in percents if 0 < p < 100 and p not in merits):
+            for percent in (p for p in percents if 0 < p < 100 and p not in tried):
                 self._cut(percent / 100)
-                merits[percent] = self._merit()
-            return max(merits, key=lambda percent: (merits[percent], -abs(percent - 50)))
+                tried[percent] = self._merit_and_miscount()
+            least = max(tried.values())[0] - _NOISE * (self.pipe.task == groups.SEGMENTS)
+            good = (percent for percent, (merit, _) in tried.items() if merit >= least)
+            return min(good, key=lambda p: (tried[p][1], -tried[p][0], abs(p - 50)))
 
         rough = best_of(range(10, 100, 10))
         best = best_of(range(rough - 8, rough + 9, 2))
-        return best / 100, merits[best]
+        return best / 100, tried[best][0]
 
-    def _merit(self) -> float:
+    def _merit_and_miscount(self) -> tuple[float, int]:
         key, task = self.pipe.spans_key, self.pipe.task
         if task != groups.SEGMENTS:
-            return score_spans(self.examples, spans_key=key, task=task)[f"spans_{task}_f"]
-        return metrics.merit(*segmentations(self.examples, key))
+            return score_spans(self.examples, spans_key=key, task=task)[f"spans_{task}_f"], 0
+        golds, founds = segmentations(self.examples, key)
+        return metrics.merit(golds, founds), abs(sum(map(sum, golds)) - sum(map(sum, founds)))
 
     def report(self, group_by: re.Pattern | None = None) -> list[dict[str, Any]]:
         """A row for all documents, and one for each group that their ids fall into."""
