@@ -3,12 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
-from spacy.attrs import IS_ALPHA, IS_STOP, LOWER
 from spacy.tokens import SpanGroup
 
 from ..text.sentences import SPACE, gaps_before
 from ..text.words import Words
 from .cuts import CutSettings, log_odds
+from .lexical import terms_of
 from .search import Leeway, Limit, Search
 
 FEWEST, SHORTEST = 3, 10  # chapters and seconds: YouTube ignores a list with less of either
@@ -48,7 +48,7 @@ class ChapterFinder:
             np.maximum.at(self._chances, nearest, scores)
         bounds = [*self._tokens, len(doc)]
         self._words, self._sentences = words.index(bounds), starts.searchsorted(bounds)
-        self._terms = _stems(words)
+        self._terms = terms_of(words)
         self._search = lru_cache(self._search)  # type: ignore[method-assign]
 
     def starts(self, settings: CutSettings) -> list[int]:
@@ -92,12 +92,3 @@ class ChapterFinder:
             limits.append(Limit(self._times, least, (longest or np.inf) + _TINY))
         search = Search(self._chances, self._words, self._terms, limits)
         return self._tokens[search.starts(n, leeway=leeway)].tolist()
-
-
-def _stems(words: Words) -> np.ndarray:
-    lower, is_alpha, is_stop = words.doc.to_array([LOWER, IS_ALPHA, IS_STOP])[words.tokens].T
-    hashes, types = np.unique(lower, return_inverse=True)
-    texts = [words.strings[each] for each in hashes.tolist()]
-    stems = np.unique([text.removesuffix("s")[:6] for text in texts], return_inverse=True)[1]
-    is_long = np.array([len(text.encode(errors="replace")) > 2 for text in texts], dtype=bool)
-    return np.where((is_alpha > is_stop) & is_long[types], stems[types], -1)

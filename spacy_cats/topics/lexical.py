@@ -1,8 +1,33 @@
 """Lexical cohesion: where long topics probably start, by how words repeat within each."""
 
 import numpy as np
+from spacy.attrs import IS_ALPHA, IS_STOP, LOWER
+
+from ..text.words import Words
 
 _PRIOR, _WEIGHT, _EVENNESS = 0.5, 0.055, 4
+PLACES = 150  # the most that are weighed as starts at once
+
+
+def terms_of(words: Words) -> np.ndarray:
+    """A number for each word's stem, or -1 if it has no content."""
+    lower, is_alpha, is_stop = words.doc.to_array([LOWER, IS_ALPHA, IS_STOP])[words.tokens].T
+    hashes, types = np.unique(lower, return_inverse=True)
+    texts = [words.strings[each] for each in hashes.tolist()]
+    stems = np.unique([text.removesuffix("s")[:6] for text in texts], return_inverse=True)[1]
+    is_long = np.array([len(text.encode(errors="replace")) > 2 for text in texts], dtype=bool)
+    return np.where((is_alpha > is_stop) & is_long[types], stems[types], -1)
+
+
+def likeliest_places(chances: np.ndarray, first: int, end: int) -> list[int]:
+    """Of the pieces between `first` and `end`, the likeliest start in each stretch."""
+    stretches = np.array_split(np.arange(first + 1, end), min(end - first - 1, PLACES))
+    return [each[chances[each].argmax()] for each in stretches]
+
+
+def doubt(chances: np.ndarray, n: int) -> float:
+    """How unsure a model is of its best cuts into `n` sections."""
+    return 1 - np.sort(chances)[-max(n - 1, 1) :].mean()
 
 
 def cohesive_chances(terms: np.ndarray, places: np.ndarray, n: int) -> np.ndarray:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .lexical import cohesive_chances
+from .lexical import PLACES, cohesive_chances, doubt, likeliest_places
 
-_PLACES = 150  # the pieces that are weighed as starts: the likeliest of each stretch
 _MOST_AT_ONCE = 48  # sections. A text with more is cut in two first
 _SHARPNESS = 1.3  # the power to which chances are raised
 _WINDOW, _STEP = 0.4, 0.02  # in mean sections
@@ -33,7 +32,7 @@ class Limit(NamedTuple):
 class Search(NamedTuple):
     chances: np.ndarray  # the model's, that each piece starts a section
     words: np.ndarray  # how many stand before each piece, and before the end
-    terms: np.ndarray  # a number for each word's stem, or -1 if it has no content
+    terms: np.ndarray  # see `terms_of`
     limits: Sequence[Limit]
 
     def starts(self, n: int, *, leeway: Leeway = (0, 0)) -> list[int]:
@@ -54,9 +53,8 @@ class Search(NamedTuple):
             return left + self._between(tight[half], end, n - len(left), leeway)
         if room == 1:
             return [first]
-        stretches = np.array_split(np.arange(first + 1, end), min(end - first - 1, _PLACES))
-        likeliest = [each[self.chances[each].argmax()] for each in stretches]
-        spare = tight[:-1] if room < _PLACES else ()  # so that the limits can be met
+        likeliest = likeliest_places(self.chances, first, end)
+        spare = tight[:-1] if room < PLACES else ()  # so that the limits can be met
         places = np.unique([*likeliest, *loose, *spare]).astype(int)
         mean = (self.words[end] - self.words[first]) / n
         gains = self._gains(places, n) - _PRICE * min(mean / _FINE, 1)
@@ -88,8 +86,7 @@ class Search(NamedTuple):
         edges = (places[1:-2] + places[2:-1]) // 2 - places[0]
         chances = np.pad(np.add.reduceat(inner, np.append(0, edges)), 1) ** _SHARPNESS
         chances *= (n - 1) / chances.sum()
-        doubt = 1 - np.sort(inner)[-max(n - 1, 1) :].mean()
-        chances += doubt * (cohesive_chances(self.terms, words, n) - chances)
+        chances += doubt(inner, n) * (cohesive_chances(self.terms, words, n) - chances)
         # A section gains for each window inside it that probably holds no boundary.
         grid = np.arange(0, n, _STEP)
         uncut = np.append(0, np.log1p(-chances.clip(max=0.99)).cumsum())

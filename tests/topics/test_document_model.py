@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -10,14 +11,16 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from restyler import make_restyler
+from spacy.tokens import Doc
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 import spacy_cats
 from spacy_cats.text.plain_headings import found_headings
+from spacy_cats.text.words import Passages, Words
 from spacy_cats.topics.document import network as document
 from spacy_cats.topics.document.features import blocks, cohesion, repetition
-from spacy_cats.topics.document.peaks import chances, into_peaks, toward_usual_count
+from spacy_cats.topics.document.peaks import chances, into_peaks, toward_usual_count, with_cohesion
 from spacy_cats.topics.encoders import networks as token_level
 from spacy_cats.topics.encoders.columns import Columns
 from spacy_cats.training.corpora.reader import make_corpus
@@ -111,6 +114,21 @@ def test_the_count_is_drawn_toward_the_usual_one_and_sure_starts_stay():
     timid, eager, sure = np.full(500, -5.0), np.full(500, -2.5), np.tile([9.0, -9, -9, -9, -9], 100)
     assert count(timid, 0) + 1 < count(timid, 0.6) < 13 < count(eager, 0.6) < count(eager, 0) - 5
     assert count(sure, 1) == pytest.approx(100, abs=0.5)
+
+
+@pytest.mark.parametrize("n_topics", [3, 100])
+def test_repeated_words_settle_a_doubt_in_long_sections_only(blank, n_topics):
+    def peaks(chance, size):
+        rng, names = random.Random(0), ["".join(each) for each in permutations("bcdfgh")]
+        terms = [rng.choice(names[7 * (i // size) :][:7]) for i in range(n_topics * size)]
+        words = Words(Doc(blank.vocab, terms))
+        sentences = Passages.from_starts(words, np.arange(0, len(words), size // 20))
+        starts = with_cohesion(np.full(20 * n_topics, chance * (1 - 1 / n_topics)), sentences, 0.7)
+        return set(np.rint(np.flatnonzero(starts > 0.4) / 5) * 5)  # not every place is weighed
+
+    found, true = peaks(0.05, 600), set(range(20, 20 * n_topics, 20))
+    assert len(found & true) > 0.8 * len(true) and len(found - true) < 0.2 * len(true)
+    assert peaks(0.05, 200) == set()
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=60))

@@ -16,7 +16,7 @@ from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
 from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
-from .peaks import chances, into_peaks, toward_usual_count
+from .peaks import chances, into_peaks, toward_usual_count, with_cohesion
 
 _MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
 
@@ -31,6 +31,7 @@ class Settings:
     """Those that are no sizes of the network. See `build_document_cats`."""
 
     count_pull: float
+    repetition_share: float
     snippet_size: int
     margin: float
     p1: float
@@ -48,7 +49,7 @@ class DocumentModel(TopicModel):
         super().__init__(name, _forward, init=init_layers, layers=[encoder], shims=[shim])
         self.settings, self.lines, self.coherence = settings, lines, coherence
         self.start_scores: Callable[[np.ndarray, Text], np.ndarray] = partial(
-            _start_scores, pull=settings.count_pull
+            _start_scores, settings
         )
 
     def score(self, texts: list[Text]) -> list[Scores]:
@@ -70,9 +71,10 @@ class DocumentModel(TopicModel):
         return DocumentLearner(self)
 
 
-def _start_scores(rows: np.ndarray, text: Text, *, pull: float) -> np.ndarray:
+def _start_scores(settings: Settings, rows: np.ndarray, text: Text) -> np.ndarray:
     n_words = sum(end - start for start, end in text.passages.ranges)
-    return into_peaks(chances(toward_usual_count(rows[:, START], n_words, pull)))
+    starts = chances(toward_usual_count(rows[:, START], n_words, settings.count_pull))
+    return into_peaks(with_cohesion(starts, text.passages, settings.repetition_share))
 
 
 def build_document_cats(
@@ -87,6 +89,7 @@ def build_document_cats(
     input_dropout: float = 0.2,
     lines: bool = True,
     count_pull: float = 0.0,
+    repetition_share: float = 0.0,
     coherence: bool = True,
     snippet_size: int = 32,
     margin: float = 1.0,
@@ -100,12 +103,13 @@ def build_document_cats(
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
     `count_pull` draws the number of sections toward the usual one for the text's length.
+    `repetition_share` is the most say that repeated words get in where long sections start.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
     """
     check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)
     check_sizes(reach=reach, snippet_size=snippet_size)
     check_shares(dropout=dropout, input_dropout=input_dropout, count_pull=count_pull)
-    check_shares(p1=p1, p2=p2, coherence_share=coherence_share)
+    check_shares(p1=p1, p2=p2, coherence_share=coherence_share, repetition_share=repetition_share)
     if width % n_heads:
         raise CatsError(f"The width is {width}, but must divide into n_heads ({n_heads}).")
     network = DocumentTransformer(
@@ -121,6 +125,7 @@ def build_document_cats(
     )
     settings = Settings(
         count_pull=count_pull,
+        repetition_share=repetition_share,
         snippet_size=snippet_size,
         margin=margin,
         p1=p1,

@@ -1,12 +1,17 @@
-"""Turns each sentence's log-odds of starting a section into its score, on plain arrays."""
+"""Turns each sentence's log-odds of starting a section into its score."""
 
 import heapq
 
 import numpy as np
 
+from ...text.words import Passages
+from ..lexical import cohesive_chances, doubt, likeliest_places, terms_of
+
 _LEAST = 0.02  # a sentence under this keeps its probability
 _WINDOW = 0.5  # of the length that the probabilities give a section
 _MOST_SHIFT = 0.5
+_LONG_SECTION = 400  # words
+_SECTIONS_AT_ONCE = 40
 
 
 def chances(odds: np.ndarray) -> np.ndarray:
@@ -22,6 +27,25 @@ def toward_usual_count(odds: np.ndarray, n_words: int, pull: float) -> np.ndarra
     usual = n_words**0.4 / 3  # fitted to the dev sets: 7 sections in 2,000 words, 13 in 10,000
     shortfall = np.log(usual / (1 + chances(odds[1:]).sum()))
     return odds + np.clip(pull * shortfall, -_MOST_SHIFT, _MOST_SHIFT)
+
+
+def with_cohesion(starts: np.ndarray, sentences: Passages, share: float) -> np.ndarray:
+    """Where sections are long and the model is in doubt, the repeating of words has a say."""
+    bounds = np.cumsum([0, *(end - start for start, end in sentences.ranges)])
+    starts = np.append(0, starts[1:])
+    count = 1 + starts.sum()
+    if not share or bounds[-1] < _LONG_SECTION * count:
+        return starts
+    terms = terms_of(sentences.words)[sentences.indices()]
+    for part in np.array_split(np.arange(len(starts)), np.ceil(count / _SECTIONS_AT_ONCE)):
+        first, end = part[0], part[-1] + 1
+        inner = starts[first + 1 : end]
+        if 1 < (n := round(1 + inner.sum())) < len(inner):
+            places = np.array([first, *likeliest_places(starts, first, end), end])
+            cohesive = np.zeros(len(part) + 1)
+            cohesive[places - first] = cohesive_chances(terms, bounds[places], n).clip(max=1)
+            inner += share * doubt(inner, n) * (cohesive[1:-1] - inner)
+    return starts
 
 
 def into_peaks(starts: np.ndarray) -> np.ndarray:

@@ -41,10 +41,11 @@ def build_two_outputs(
     return model
 
 
+_LATER = ("count_pull", "repetition_share")
 # A config is checked against the signature, which must therefore name all settings.
 _own, _shared = (signature(f).parameters.values() for f in (build_two_outputs, build_document_cats))
 vars(build_two_outputs)["__signature__"] = Signature(
-    [each for each in (*_shared, *list(_own)[1:-1]) if each.name != "count_pull"]
+    [each for each in (*_shared, *list(_own)[1:-1]) if each.name not in _LATER]
 )
 
 
