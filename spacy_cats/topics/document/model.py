@@ -18,7 +18,7 @@ from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
 from .peaks import chances, into_peaks, toward_usual_count, with_cohesion
 
-_MAIN_CAUTION = 0.85  # one threshold serves both levels, and too many main sections pass it
+Sections = tuple[np.ndarray, np.ndarray]  # the `starts` and `main` of Scores
 
 
 class Outputs(NamedTuple):
@@ -48,9 +48,7 @@ class DocumentModel(TopicModel):
         name = "spacy_cats.document_topics"
         super().__init__(name, _forward, init=init_layers, layers=[encoder], shims=[shim])
         self.settings, self.lines, self.coherence = settings, lines, coherence
-        self.start_scores: Callable[[np.ndarray, Text], np.ndarray] = partial(
-            _start_scores, settings
-        )
+        self.sections: Callable[[np.ndarray, Text], Sections] = partial(_sections, settings)
 
     def score(self, texts: list[Text]) -> list[Scores]:
         outputs = to_numpy(self.predict(texts).scores).astype(float)
@@ -59,8 +57,7 @@ class DocumentModel(TopicModel):
 
     def _read(self, rows: np.ndarray, text: Text) -> Scores:
         return Scores(
-            self.start_scores(rows, text),
-            chances(rows[:, MAIN]) * _MAIN_CAUTION,
+            *self.sections(rows, text),
             chances(rows[:, HEADING]) if self.lines else None,
             float(rows[:, COHERENCE].mean()) if self.coherence else None,
         )
@@ -71,10 +68,11 @@ class DocumentModel(TopicModel):
         return DocumentLearner(self)
 
 
-def _start_scores(settings: Settings, rows: np.ndarray, text: Text) -> np.ndarray:
+def _sections(settings: Settings, rows: np.ndarray, text: Text) -> Sections:
     n_words = sum(end - start for start, end in text.passages.ranges)
     starts = chances(toward_usual_count(rows[:, START], n_words, settings.count_pull))
-    return into_peaks(with_cohesion(starts, text.passages, settings.repetition_share))
+    starts = with_cohesion(starts, text.passages, settings.repetition_share)
+    return into_peaks(starts), chances(rows[:, MAIN])
 
 
 def build_document_cats(

@@ -10,13 +10,14 @@ from torch import nn
 
 from ...errors import check_shares
 from ...ml.torch_layer import shim_of
-from ..document.model import DocumentModel, build_document_cats
-from ..document.network import START
+from ..document.model import DocumentModel, Sections, build_document_cats
+from ..document.network import MAIN, START
 from ..document.peaks import chances
 from ..model import Text
 
 _LEAST = 0.02  # a sentence under this is no peak
 _MOST, _GAIN = 0.7, 3.0  # what a peak's score nears, and at what rate
+_MAIN_CAUTION = 0.85
 _KEPT = 0.3  # of what is taken from a sentence
 
 
@@ -37,7 +38,7 @@ def build_two_outputs(
     network: Any = shim_of(model).module
     network.outputs = nn.Linear(network.outputs.in_features, network.outputs.out_features + 1)
     nn.init.constant_(network.outputs.bias, -2.5)
-    model.start_scores = partial(_scores, reach=gather, share=pk_share)
+    model.sections = partial(_sections, reach=gather, share=pk_share)
     return model
 
 
@@ -49,9 +50,13 @@ vars(build_two_outputs)["__signature__"] = Signature(
 )
 
 
-def _scores(rows: np.ndarray, text: Text, *, reach: float, share: float) -> np.ndarray:
-    """The likeliest sentences in turn take over their neighbours' probability."""
+def _sections(rows: np.ndarray, text: Text, *, reach: float, share: float) -> Sections:
     starts = (1 - share) * chances(rows[:, START]) + share * chances(rows[:, -1])
+    return _peaks(starts, reach), chances(rows[:, MAIN]) * _MAIN_CAUTION
+
+
+def _peaks(starts: np.ndarray, reach: float) -> np.ndarray:
+    """The likeliest sentences in turn take over their neighbours' probability."""
     scores, left = starts.copy(), np.append(0, starts[1:])
     radius = reach * len(starts) / (1 + left.sum())
     if not (size := int(radius)):
