@@ -13,6 +13,7 @@ from .search import Leeway, Limit, Search
 
 FEWEST, SHORTEST = 3, 10  # chapters and seconds: YouTube ignores a list with less of either
 _UNBROKEN = 500  # words to a paragraph, above which a text has no layout to go by
+_BRISK = 350  # words to a section, below which a text is no talk, and the model is sure enough
 _UNLIKELY, _TINY = 1e-4, 1e-6
 
 
@@ -23,6 +24,8 @@ def has_chapters(sentences: SpanGroup) -> bool:
         return True
     main = sentences.attrs.get("main_scores")
     if not main or 1 in main[1:] or len(sentences.attrs.get("headings", ())) > 1:
+        return False
+    if len(words) < _BRISK * sum(sentences.attrs["scores"]):
         return False
     breaks = gaps_before(words, words.ranges(sentences)[:, 0]) != SPACE
     return len(words) > _UNBROKEN * (breaks.sum() + 1)

@@ -21,7 +21,7 @@ from . import metrics
 from .edus import score_spans
 from .topics import segmentations
 
-_NOISE = 0.005
+_NOISE = 0.0075  # what one point of Pk adds to the score
 
 
 @dataclass(frozen=True, kw_only=True)
