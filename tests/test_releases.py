@@ -39,6 +39,7 @@ REGISTERED = {
         TopicScorer EduScorer Corpus Stitcher Logger PieceWindows AdaptedSentences Blend
         Mixture JoinedSentences MultilingualSentences""",
     "v2": "CATS",
+    "v3": "CATS",
 }
 CONFIGS = """finetune cats cats_cpu tlt_ts koshorek koshorek_small tony tony_baseline tony_best
     tony_baseline_vectors tony_transformer topics_frozen topics_transformer"""

@@ -3,6 +3,7 @@
 - saved/format-N: a tiny pipeline and the Docs that it made from the samples. Its connectives
   pipe was trained from scratch, and the others began as pretrained ones.
 - saved/document-model: a tiny CATS.v2 that finds headings, and what it gave for a text.
+  saved/document-model-v3 is the same as a CATS.v3.
 - saved/blocks-1, from commit c12000e: `every-block` has a tiny pipe for each registered block.
   `from-en-v1` was saved from pretrained="en_v1", with that model's settings at tiny sizes.
   `read.spacy` has Docs of a web page, a PDF and subtitles. Each JSON file has the results.
@@ -49,10 +50,11 @@ def test_saved_pipelines_and_docs_open_with_the_same_results(folder):
     assert len(spacy_cats.chapters(docs[2], n=2)) == 2
 
 
-def test_a_saved_document_model_gives_the_same_results():
-    saved = results(SAVED / "document-model/results.json")
+@pytest.mark.parametrize("name", ["document-model", "document-model-v3"])
+def test_a_saved_document_model_gives_the_same_results(name):
+    saved = results(SAVED / name / "results.json")
     nlp = spacy.blank("en")
-    nlp.add_pipe("text_segmenter").from_disk(SAVED / "document-model")
+    nlp.add_pipe("text_segmenter").from_disk(SAVED / name)
     doc = nlp(saved["text"])
     sentences = doc.spans["segments_sentences"]
     assert [sentence.start_char for sentence in sentences] == saved["sentences"]

@@ -156,6 +156,18 @@ def test_calibrate_takes_a_shipped_name(run, root, tmp_path):
     assert f"{name}: threshold {pipe.threshold:.2f}" in log
 
 
+def test_calibrate_takes_the_truest_count_among_scores_that_tie(topics, root):
+    docs = read_corpus(root / "assets/dev/topics.jsonl", topics)
+    trial, tried = Trial(topics, "text_segmenter", docs, Protocol()), []
+    trial._cut = lambda threshold: tried.append(round(100 * threshold))
+    # The score is best at 50 and ties from 42 on, while the count is right at 30.
+    trial._merit_and_miscount = lambda: (
+        0.7 - abs(tried[-1] - 50) / 1100,
+        abs(tried[-1] - 30),
+    )
+    assert trial.best_threshold()[0] == 0.42
+
+
 def test_calibrate_then_export(run, root, sample, write, tmp_path, monkeypatch):
     nlp = spacy.blank("en")
     nlp.add_pipe("text_segmenter", config={"threshold": 1.0})

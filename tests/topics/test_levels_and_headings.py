@@ -65,6 +65,12 @@ def test_look_alikes_are_no_headings(topics, lines):
     assert found <= set(SECTIONS) and len(found) >= 3
 
 
+@pytest.mark.parametrize("rule", ["* * *", "----------", "~~~"])
+def test_a_rule_between_sections_hides_no_heading(topics, rule):
+    doc = topics(f"\n\n{rule}\n\n".join(f"{title}\n\n{text}" for title, text in SECTIONS.items()))
+    assert [span.text.strip() for span in found_headings(doc)] == list(SECTIONS)
+
+
 def test_stated_headings_give_the_main_sections(topics):
     pairs = zip(["##", "###", "##", "###"], SECTIONS.items(), strict=True)
     source = "# Apples\n\n" + "".join(f"{mark} {t}\n\n{text}\n\n" for mark, (t, text) in pairs)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,10 @@ from thinc.types import Floats2d
 from ...errors import CatsError, check_shares, check_sizes
 from ...ml.encoders.frozen import is_frozen
 from ...ml.torch_layer import TorchShim, run_module
+from ...text.words import Passages
 from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
+from ..structure import ornaments
 from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
 from .peaks import chances, into_peaks, toward_usual_count, with_cohesion
@@ -42,6 +45,8 @@ class Settings:
 
 
 class DocumentModel(TopicModel):
+    looks_past_ornaments = True
+
     def __init__(
         self, encoder: Model, shim: TorchShim, settings: Settings, *, lines: bool, coherence: bool
     ) -> None:
@@ -58,9 +63,18 @@ class DocumentModel(TopicModel):
     def _read(self, rows: np.ndarray, text: Text) -> Scores:
         return Scores(
             *self.sections(rows, text),
-            chances(rows[:, HEADING]) if self.lines else None,
+            self._headings(rows, text) if self.lines else None,
             float(rows[:, COHERENCE].mean()) if self.coherence else None,
         )
+
+    def _headings(self, rows: np.ndarray, text: Text) -> np.ndarray:
+        """Lines such as "* * *" cast doubt on headings, so a reading without them counts too."""
+        odds = rows[:, HEADING].copy()
+        if self.looks_past_ornaments and 0 < (kept := ~ornaments(text)).sum() < len(kept):
+            words, ranges = text.passages
+            bare = Text(Passages(words, list(compress(ranges, kept))), text.gaps[kept])
+            odds[kept] = (odds[kept] + to_numpy(self.predict([bare]).scores)[:, HEADING]) / 2
+        return chances(odds)
 
     def learner(self) -> Learner:
         from .learning import DocumentLearner
