@@ -12,11 +12,18 @@ PLACES = 150  # the most that are weighed as starts at once
 def terms_of(words: Words) -> np.ndarray:
     """A number for each word's stem, or -1 if it has no content."""
     lower, is_alpha, is_stop = words.doc.to_array([LOWER, IS_ALPHA, IS_STOP])[words.tokens].T
-    hashes, types = np.unique(lower, return_inverse=True)
-    texts = [words.strings[each] for each in hashes.tolist()]
-    stems = np.unique([text.removesuffix("s")[:6] for text in texts], return_inverse=True)[1]
-    is_long = np.array([len(text.encode(errors="replace")) > 2 for text in texts], dtype=bool)
-    return np.where((is_alpha > is_stop) & is_long[types], stems[types], -1)
+    content = is_alpha > is_stop
+    hashes, types = np.unique(lower[content], return_inverse=True)
+    numbers: dict[str, int] = {}
+    stems = [
+        numbers.setdefault(text.removesuffix("s")[:6], len(numbers))
+        if len(text.encode(errors="replace")) > 2
+        else -1
+        for text in (words.strings[each] for each in hashes.tolist())
+    ]
+    terms = np.full(len(words), -1)
+    terms[content] = np.array(stems, dtype=int)[types]
+    return terms
 
 
 def likeliest_places(chances: np.ndarray, first: int, end: int) -> list[int]:
@@ -60,6 +67,13 @@ def cut_chances(scores: np.ndarray, n: int) -> np.ndarray:
     """The chance of a cut at each place, if a way to cut into `n` weighs exp(its summed scores)."""
     forward, backward = [scores[0]], [scores[:, -1]]
     for _ in range(n - 1):
-        forward.append(np.logaddexp.reduce(forward[-1][:, None] + scores))
-        backward.append(np.logaddexp.reduce(backward[-1][:, None] + scores.T))
+        forward.append(_log_sums(forward[-1][:, None] + scores))
+        backward.append(_log_sums(backward[-1][:, None] + scores.T))
     return np.exp(np.add(forward[:-1], backward[-2::-1]) - forward[-1][-1]).sum(axis=0)
+
+
+def _log_sums(logs: np.ndarray) -> np.ndarray:
+    """`np.logaddexp.reduce`, several times faster."""
+    peaks = logs.max(axis=0)
+    shares = np.exp((logs - peaks.clip(-1e30)).clip(-60).astype(np.float32))
+    return peaks + np.log(shares.sum(axis=0))
