@@ -1,4 +1,4 @@
-"""An optimizer that gets more out of each step than Adam, for the topic models' short runs."""
+"""The topic models' optimizer."""
 
 from typing import Any
 

@@ -7,7 +7,7 @@ from spacy.tokens import SpanGroup
 
 from ..text.sentences import SPACE, gaps_before
 from ..text.words import Words
-from .cuts import CutSettings, log_odds
+from .cuts import CutSettings, chances, log_odds
 from .lexical import terms_of
 from .search import Leeway, Limit, Search
 
@@ -79,7 +79,7 @@ class ChapterFinder:
         if threshold == 1:
             return 1, (0, 0)
         margins = log_odds(self._chances[1:]) - log_odds(threshold)
-        passing = 1 + (1 / (1 + np.exp(-1.5 * margins))).sum()
+        passing = 1 + chances(1.5 * margins).sum()
         n = round(max(3.7 * passing**0.5, 0.2 * self._words[-1] ** 0.42))
         if self._times is None:
             return n, (n, n)

@@ -52,6 +52,10 @@ def log_odds(probabilities: Sequence[float] | np.ndarray | float) -> np.ndarray:
     return np.log(clipped / (1 - clipped))
 
 
+def chances(odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(odds / 2)) / 2
+
+
 def choose_cuts(scores: Sequence[float] | np.ndarray, settings: CutSettings) -> list[int]:
     """The sentences that start a segment, the first included.
 

@@ -1,5 +1,6 @@
 """What the pipe asks of a topic model, whatever its design."""
 
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 class Text(NamedTuple):
     passages: Passages  # a passage is a sentence
     gaps: np.ndarray  # what stands before each: see `gaps_before`
+
+    def only(self, kept: np.ndarray) -> "Text":
+        words, ranges = self.passages
+        return Text(Passages(words, list(compress(ranges, kept))), self.gaps[kept])
 
 
 class Scores(NamedTuple):

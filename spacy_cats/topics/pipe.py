@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -80,7 +79,7 @@ class TextSegmenter(SpanPipe):
         for words in map(Words, docs):
             sentences = find_sentences(words, self.sentences, lines=model.lines)
             readable = is_readable(words, sentences, headings=model.lines)
-            found.append((words, sentences, readable, self._text(words, sentences, readable)))
+            found.append((words, sentences, readable, self._text(words, sentences).only(readable)))
         texts = [text for *_, text in found if len(text.gaps)]
         scores = iter(model.score(texts) if texts else ())
         return [
@@ -88,14 +87,11 @@ class TextSegmenter(SpanPipe):
             for words, sentences, read, text in found
         ]
 
-    def _text(self, words: Words, sentences: np.ndarray, kept: np.ndarray | None = None) -> Text:
-        """What the model reads: the sentences that are `kept`, or all."""
-        ranges, gaps = Passages.from_starts(words, sentences).ranges, gaps_before(words, sentences)
+    def _text(self, words: Words, sentences: np.ndarray) -> Text:
+        gaps = gaps_before(words, sentences)
         if self.sentences == "lines":  # a line end is then no more than a sentence's end
             gaps = gaps * (gaps == BLANK_LINE) * (gaps[1:] != BLANK_LINE).any()
-        if kept is not None:
-            ranges, gaps = list(compress(ranges, kept)), gaps[kept]
-        return Text(Passages(words, ranges), gaps)
+        return Text(Passages.from_starts(words, sentences), gaps)
 
     def set_annotations(
         self,

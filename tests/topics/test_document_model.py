@@ -18,9 +18,10 @@ from thinc.api import Adam
 import spacy_cats
 from spacy_cats.text.plain_headings import found_headings
 from spacy_cats.text.words import Passages, Words
+from spacy_cats.topics.cuts import chances
 from spacy_cats.topics.document import network as document
 from spacy_cats.topics.document.features import blocks, cohesion, repetition
-from spacy_cats.topics.document.peaks import chances, into_peaks, toward_usual_count, with_cohesion
+from spacy_cats.topics.document.peaks import into_peaks, toward_usual_count, with_cohesion
 from spacy_cats.topics.encoders import networks as token_level
 from spacy_cats.topics.encoders.columns import Columns
 from spacy_cats.training.corpora.reader import make_corpus

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +12,13 @@ from thinc.types import Floats2d
 from ...errors import CatsError, check_shares, check_sizes
 from ...ml.encoders.frozen import is_frozen
 from ...ml.torch_layer import TorchShim, run_module
-from ...text.words import Passages
+from ..cuts import chances
 from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
 from ..structure import ornaments
 from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
-from .peaks import chances, into_peaks, toward_usual_count, with_cohesion
+from .peaks import into_peaks, toward_usual_count, with_cohesion
 
 Sections = tuple[np.ndarray, np.ndarray]  # the `starts` and `main` of Scores
 
@@ -71,9 +70,8 @@ class DocumentModel(TopicModel):
         """Lines such as "* * *" cast doubt on headings, so a reading without them counts too."""
         odds = rows[:, HEADING].copy()
         if self.looks_past_ornaments and 0 < (kept := ~ornaments(text)).sum() < len(kept):
-            words, ranges = text.passages
-            bare = Text(Passages(words, list(compress(ranges, kept))), text.gaps[kept])
-            odds[kept] = (odds[kept] + to_numpy(self.predict([bare]).scores)[:, HEADING]) / 2
+            bare = to_numpy(self.predict([text.only(kept)]).scores)
+            odds[kept] = (odds[kept] + bare[:, HEADING]) / 2
         return chances(odds)
 
     def learner(self) -> Learner:

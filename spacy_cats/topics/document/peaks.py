@@ -5,6 +5,7 @@ import heapq
 import numpy as np
 
 from ...text.words import Passages
+from ..cuts import chances
 from ..lexical import cohesive_chances, doubt, likeliest_places, terms_of
 
 _LEAST = 0.02  # a sentence under this keeps its probability
@@ -12,10 +13,6 @@ _WINDOW = 0.5  # of the length that the probabilities give a section
 _MOST_SHIFT = 0.5
 _LONG_SECTION = 400  # words
 _SECTIONS_AT_ONCE = 40
-
-
-def chances(odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(odds / 2)) / 2
 
 
 def toward_usual_count(odds: np.ndarray, n_words: int, pull: float) -> np.ndarray:

@@ -13,6 +13,7 @@ from ...errors import CatsError, check_shares, check_sizes
 from ...ml.torch_layer import TorchShim, run_on_encoder
 from ...ml.transformer import Transformer
 from ...text.words import Passages
+from ..cuts import chances
 from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
 from ..stored.comparing import ComparingTransformer
@@ -75,8 +76,8 @@ class SnippetModel(TopicModel):
     def score(self, texts: list[Text]) -> list[Scores]:
         batch, owners = self.batch(texts, self.settings.stride)
         odds, coherence = map(to_numpy, self.predict(batch))
-        chances = average((1 + np.tanh(odds.astype(float) / 2)) / 2, batch.snippets)
-        starts = np.split(chances, np.cumsum([len(text.gaps) for text in texts])[:-1])
+        means = average(chances(odds.astype(float)), batch.snippets)
+        starts = np.split(means, np.cumsum([len(text.gaps) for text in texts])[:-1])
         return [
             Scores(each, coherence=value if self.coherence else None)
             for each, value in zip(starts, average(coherence, owners).tolist(), strict=True)

@@ -10,9 +10,9 @@ from torch import nn
 
 from ...errors import check_shares
 from ...ml.torch_layer import shim_of
+from ..cuts import chances
 from ..document.model import DocumentModel, Sections, build_document_cats
 from ..document.network import MAIN, START
-from ..document.peaks import chances
 from ..model import Text
 
 _LEAST = 0.02  # a sentence under this is no peak
