@@ -7,7 +7,7 @@ so what the model found tells which lines it missed, and which it took by mistak
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from spacy.tokens import Doc, Span
 
@@ -41,15 +41,16 @@ def plain_headings(doc: Doc, spans_key: str) -> list[Found]:
     opens.append(True)
     texts = {i: sentences[i].text.strip() for i in range(len(sentences)) if opens[i] or i in found}
     alone = {i: text for i, text in texts.items() if opens[i + 1] or i in found}
-    found = _by_number(texts, _by_style(alone, found))
+    found, missed = _by_number(texts, _by_style(alone, found))
 
     def first(i: int) -> int:
         """A rule right above a heading is a part of it."""
         above = i - 1 not in found and RULE.fullmatch(alone.get(i - 1, ""))
         return i - bool(above and doc[sentences[i].start - 1].text.count("\n") == 1)
 
-    spans = (doc[sentences[first(i)].start : sentences[i].end] for i in sorted(found))
-    return [(Part.of(span), *title_and_style(span.text)) for span in spans]
+    spans = (doc[sentences[first(i)].start : sentences[i].end] for i in found)
+    whole = [(Part.of(span), *title_and_style(span.text)) for span in spans]
+    return whole + [_opening(sentences[i]) for i in missed]
 
 
 def boxed_headings(doc: Doc, text: str) -> Iterator[Found]:
@@ -91,12 +92,13 @@ def _by_style(lines: dict[int, str], found: set[int]) -> set[int]:
     return kept
 
 
-def _by_number(texts: dict[int, str], found: set[int]) -> set[int]:
+def _by_number(texts: dict[int, str], found: set[int]) -> tuple[set[int], set[int]]:
     """Adds the titles that carry on a heading's numbering, as in "6. Trademarks. This License".
 
-    Drops a line of prose that is the only heading among the steps of its list.
+    Drops a line of prose that is the only heading among the steps of its list. Also gives the
+    odd clauses in a run of headings, which would else stand under the number before their own.
     """
-    kept = set(found)
+    kept, missed = set(found), set()
     for series in _series(texts, found):
         taken = [i for i in series if i in found]
         if len(taken) == 1 < len(series) and _is_prose(texts[taken[0]]):
@@ -106,7 +108,19 @@ def _by_number(texts: dict[int, str], found: set[int]) -> set[int]:
             for before, i in pairwise(order):
                 if before in kept and i not in listed and _is_title(texts[i]):
                     kept.add(i)
-    return kept
+        if 2 * len(others := set(series) - kept) < len(series) > 2:
+            missed |= others
+    return kept, missed
+
+
+def _opening(clause: Span) -> Found:
+    """Its first line if that reads as a title, and else its number."""
+    line = list(takewhile(lambda token: "\n" not in token.text, clause.doc[clause.start :]))
+    text = "".join(token.text_with_ws for token in line)
+    if len(text.split()) > _MAX_WORDS + 1 or _is_prose(text):
+        line = [token for token in line if token.idx - line[0].idx < len(text.split()[0])]
+    span = clause.doc[clause.start : line[-1].i + 1]
+    return Part.of(span), " ".join(span.text.split()), title_and_style(text)[1]
 
 
 def _series(texts: dict[int, str], found: set[int]) -> list[list[int]]:

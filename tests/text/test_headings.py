@@ -94,6 +94,24 @@ def test_a_numbering_is_followed_back_but_not_into_a_list(scored):
     assert titles(scored(steps, headings=[1])) == []
 
 
+@pytest.mark.parametrize("place", [0, 2, 3])
+@pytest.mark.parametrize(
+    ("clause", "title"),
+    [
+        ('"Flat" of a Tenant\n  means the rooms that are let.', ' "Flat" of a Tenant'),
+        ("The tenant shall keep the rooms clean and dry.", ""),
+    ],
+)
+def test_an_odd_clause_among_headings_never_stands_under_another(scored, place, clause, title):
+    numbers = [f"1.{n}." for n in range(1, 5)]
+    blocks = [f"{number} Rent\n\nText." for number in numbers]
+    blocks[place] = f"{numbers[place]} {clause}\n\nText."
+    doc = scored("\n\n".join(blocks), headings=[2 * i for i in range(4) if i != place])
+    expected = [number + (title if i == place else " Rent") for i, number in enumerate(numbers)]
+    assert [section.title for section in outline(doc)] == expected
+    assert [each.headings for each in chunk(doc, 500)] == [[each] for each in expected]
+
+
 def test_run_in_headings_keep_their_numbers_if_only_the_last_stands_alone(blank):
     names = ["1. Rent.", "2. Use of the Flat.", "3. Repairs."]
     doc = blank("".join(f"{name} Some text.\n\n" for name in names) + "4. Notice.\n\nSome text.")
