@@ -26,6 +26,22 @@ def labelled_loss(odds: Tensor, *, labels: Tensor, weights: Tensor) -> Tensor:
     return (each * (weights * (labels >= 0)).to(odds)).sum() / len(odds)
 
 
+def window_loss(odds: Tensor, *, starts: Tensor, lengths: list[int]) -> Tensor:
+    """The negative log-likelihood of what Pk asks: whether a window holds a section's start.
+
+    So a start that is placed a sentence off costs far less than one that is missed. A window is
+    half of its document's mean section, and `lengths` gives each document's number of sentences.
+    """
+    total = 0 * odds.sum()
+    for own, marks in zip(odds.split(lengths), starts.to(odds).split(lengths), strict=True):
+        size = max(2, round(len(own) / (1 + int(marks[1:].sum())) / 2))
+        sums = torch.stack([functional.softplus(own), marks]).double().cumsum(1)
+        hazards, held = sums[:, size:] - sums[:, :-size]  # no start has the chance exp(-hazard)
+        costs = torch.where(held > 0, -(-(-hazards - 1e-5).expm1()).log(), hazards)
+        total = total + costs.sum().to(odds) / size**0.5
+    return total / len(odds)
+
+
 def coherence_loss(scores: Tensor, *, margin: float) -> Tensor:
     """The paper's hinge. The true snippets' scores come first, then the corrupt ones'."""
     true, corrupt = scores.view(2, -1).softmax(0)

@@ -24,6 +24,7 @@ from spacy_cats.topics.document.features import blocks, cohesion, repetition
 from spacy_cats.topics.document.peaks import into_peaks, toward_usual_count, with_cohesion
 from spacy_cats.topics.encoders import networks as token_level
 from spacy_cats.topics.encoders.columns import Columns
+from spacy_cats.topics.losses import window_loss
 from spacy_cats.training.corpora.reader import make_corpus
 
 
@@ -106,6 +107,17 @@ def test_a_lone_start_keeps_its_probability():
     starts = np.zeros(90)
     starts[[30, 70]] = 0.3, 0.8
     assert into_peaks(starts) == pytest.approx(starts)
+
+
+def test_the_window_loss_forgives_a_near_miss_and_parts_documents():
+    def loss(place, lengths=(40,)):
+        odds, starts = torch.full((40,), -9.0), torch.zeros(40)
+        odds[place], starts[20] = 9, 1
+        return window_loss(odds, starts=starts, lengths=list(lengths)).item()
+
+    assert loss(20) < 0.01 < loss(21) < loss(33) / 5
+    assert loss(20, (20, 20)) == pytest.approx(loss(0, (20, 20)))  # neither is inside a document
+    assert loss(20, (1, 39)) < 0.01
 
 
 def test_the_count_is_drawn_toward_the_usual_one_and_sure_starts_stay():

@@ -82,7 +82,7 @@ def test_restyled_documents_keep_their_labels_right(write, blank):
     ]
     (doc,) = read_corpus(write("a.jsonl", record(*sections, title="Title of all")), blank)
     seen = Counter()
-    restyler = make_restyler(plain=0, flat=0.2, headings=1.0)
+    restyler = make_restyler(plain=0, flat=0.2, headings=1.0, cueless=0.5)
     for made in restyler(iter([doc] * 120), random.Random(0)):
         spans = made.spans["segments"]
         gold = read_gold(made, spans)
@@ -98,3 +98,12 @@ def test_restyled_documents_keep_their_labels_right(write, blank):
             assert "grows" not in sentences[i].text
         seen.update(headed=int(gold.headings.any()), flat=int("\n" not in made.text))
     assert seen["headed"] > 10 and seen["flat"] > 10
+
+
+def test_cueless_talks_lose_each_opening_and_no_section(write, blank):
+    names = ["alder", "birch", "cedar"]
+    sections = [("", 1, f"Next up is {name}. " + f"I like {name} a lot. " * 60) for name in names]
+    (doc,) = read_corpus(write("a.jsonl", record(*sections)), blank)
+    restyler = make_restyler(plain=0, flat=1.0, condensed=0, cueless=1.0)
+    for made in restyler(iter([doc] * 10), random.Random(0)):
+        assert [span[:3].text for span in made.spans["segments"]] == [f"I like {n}" for n in names]

@@ -34,21 +34,23 @@ def make_restyler(
     headings: float = 0.35,
     plain: float = 0.06,
     condensed: float = 0.2,
+    cueless: float = 0.0,
     max_words: int = 16_000,
     stitched: float = 0.0,
     boundary_weight: float = 1.0,
 ) -> Augmenter:
-    """Each setting up to `condensed` is a share of the documents.
+    """Each setting up to `cueless` is a share of the documents.
 
     `flat` ones lose all their line ends, and `plain` ones their punctuation too. Of the
     others, a share `headings` get their titles back as lines. `condensed` ones keep only the
-    start of each section, and any over `max_words` a run of sections. The settings from
-    `stitched` on are the Stitcher's.
+    start of each section, and any over `max_words` a run of sections. Of the talks, a share
+    `cueless` lose the start of each section, and half as many other texts with long sections.
+    The settings from `stitched` on are the Stitcher's.
     """
-    check_shares(flat=flat, headings=headings, plain=plain, condensed=condensed)
+    check_shares(flat=flat, headings=headings, plain=plain, condensed=condensed, cueless=cueless)
     check_sizes(max_words=max_words)
     stitcher = Stitcher(stitched, 0.0, plain / 2, boundary_weight, 0.35)
-    return _Restyler(flat, headings, plain, condensed, max_words, stitcher)
+    return _Restyler(flat, headings, plain, condensed, cueless, max_words, stitcher)
 
 
 @dataclass
@@ -57,6 +59,7 @@ class _Restyler:
     headings: float
     plain: float
     condensed: float
+    cueless: float
     max_words: int
     stitcher: Stitcher
 
@@ -80,12 +83,14 @@ class _Restyler:
             sample = [token.text for token in doc[:1500] if token.is_alpha]
             setter = Typesetter(tokenizer, rng, LookAlikes(rng, sample, titles))
             talk = sum(word in _TALKING for word in sample) > 0.04 * len(sample)
-            parts = self._restyle(self._resize(parts, rng), doc.vocab, setter, attrs, talk)
+            parts = self._restyle(self._resize(parts, rng, talk), doc.vocab, setter, attrs, talk)
             yield self._build(doc.vocab, parts, levelled=attrs.get("levelled", False))
             yield from self.stitcher.after(doc, segments, rng)
 
-    def _resize(self, parts: list[Part], rng: random.Random) -> list[Part]:
+    def _resize(self, parts: list[Part], rng: random.Random, talk: bool) -> list[Part]:
         size = reshaping.n_words(parts)
+        if size > 250 * len(parts) and rng.random() < self.cueless / (1 if talk else 2):
+            parts = reshaping.without_cues(parts, rng)
         if size > 400 * len(parts) and rng.random() < 2 * self.condensed:
             parts = reshaping.condense(parts, rng, rng.choice([8, 12, 20, 30]))
         elif rng.random() < self.condensed / 2:
@@ -120,7 +125,7 @@ class _Restyler:
             setter.add_pages(parts)
         if headed:
             setter.add_headings(parts, attrs.get("title", "")[:120].strip())
-        elif rng.random() < 0.02:
+        if rng.random() < (0.06 if headed else 0.02):
             setter.add_ornaments(parts)
         if (draw := rng.random()) < (0.35 if headed else 0.1):
             setter.drop_blank_lines(parts, rng.choice([0, 0.15, 0.3]))

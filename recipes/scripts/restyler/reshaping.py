@@ -37,6 +37,20 @@ def condense(parts: list[Part], rng: random.Random, usual: int) -> list[Part]:
     ]
 
 
+def without_cues(parts: list[Part], rng: random.Random) -> list[Part]:
+    """Each section loses its opening, and often its close, so that only its subject tells it.
+
+    Other speakers and writers announce a topic in other words than these corpora do.
+    """
+    trimmed = []
+    for part in parts:
+        most = min(4, len(part.sentences) // 4)
+        end = len(part.sentences) - rng.randint(0, most // 2)
+        first, *rest = part.sentences[rng.randint(min(1, most), most) : end]
+        trimmed.append(replace(part, sentences=[first._replace(gap=BLANK_LINE), *rest]))
+    return trimmed
+
+
 def drop_unmarked_headings(part: Part, vocab: Vocab) -> None:
     """A corpus's text has lines that read as headings, and would teach that such are none."""
 

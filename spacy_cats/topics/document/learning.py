@@ -7,14 +7,14 @@ from thinc.api import to_numpy
 from ...ml.torch_layer import loss_gradient
 from ...text.words import Passages
 from ..gold import Gold
-from ..losses import CoherenceStep, coherence_loss, labelled_loss, neighbour_loss
+from ..losses import CoherenceStep, coherence_loss, labelled_loss, neighbour_loss, window_loss
 from ..model import Text
 from ..snippets.windows import corrupt, slide
 from .model import DocumentModel, Outputs
 from .network import COHERENCE, HEADING, MAIN, OUTPUTS, START
 
 _WEIGHTS = np.array([1, 0.5, 1, 0])  # of the likelihood of each of the OUTPUTS
-_USUAL_LENGTH = 50  # sentences
+_USUAL_LENGTH, _USUAL_SECTION = 50, 8  # sentences
 
 
 class DocumentLearner:
@@ -24,18 +24,19 @@ class DocumentLearner:
     def segmentation(self, texts: list[Text], golds: list[Gold]) -> float:
         labels = np.concatenate([_labels(gold) for gold in golds])
         lengths = np.array([len(gold.sentences) for gold in golds])
-        # Each document is scored alike, so a short one's sentences count for more.
-        weights = (
-            np.repeat(np.sqrt(_USUAL_LENGTH / lengths).clip(1, 2), lengths)[:, None] * _WEIGHTS
-        )
+        weights = np.repeat(list(map(_weight, golds)), lengths)[:, None] * _WEIGHTS
         favour = np.repeat([gold.boundary_weight for gold in golds], lengths)
         weights[:, START] *= np.where(labels[:, START] == 1, favour, 1)
         outputs, backprop = self.model.begin_update(texts)
         columns = [*OUTPUTS, START][: outputs.scores.shape[1]]  # CATS.v2 has two for starts
         wanted, scales = torch.tensor(labels[:, columns]), torch.tensor(weights[:, columns])
-        loss, d_scores = loss_gradient(
-            lambda scores: labelled_loss(scores, labels=wanted, weights=scales), outputs.scores
-        )
+
+        def measure(scores: torch.Tensor) -> torch.Tensor:
+            near = window_loss(scores[:, START], starts=wanted[:, START], lengths=lengths.tolist())
+            exact = labelled_loss(scores, labels=wanted, weights=scales)
+            return exact + self.settings.window_weight * near
+
+        loss, d_scores = loss_gradient(measure, outputs.scores)
         d_topics = outputs.topics * 0
         if weight := self.settings.neighbour_weight:
             segments = torch.from_numpy(np.cumsum(labels[:, START] != 0))
@@ -71,6 +72,13 @@ class DocumentLearner:
         )
         backprop(Outputs(gradient * settings.coherence_weight, None))  # type: ignore[arg-type]
         return CoherenceStep.of(loss, means(torch.from_numpy(to_numpy(outputs.scores))))
+
+
+def _weight(gold: Gold) -> float:
+    """Of each sentence. Short documents, and those with few starts, would else teach too little."""
+    length = len(gold.sentences)
+    section = length / gold.boundaries.sum()
+    return (np.clip(_USUAL_LENGTH / length, 1, 4) * np.clip(section / _USUAL_SECTION, 1, 16)) ** 0.5
 
 
 def _labels(gold: Gold) -> np.ndarray:

@@ -15,7 +15,6 @@ from ...ml.torch_layer import TorchShim, run_module
 from ..cuts import chances
 from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
-from ..structure import ornaments
 from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
 from .peaks import into_peaks, toward_usual_count, with_cohesion
@@ -41,11 +40,10 @@ class Settings:
     coherence_share: float
     coherence_weight: float
     neighbour_weight: float
+    window_weight: float
 
 
 class DocumentModel(TopicModel):
-    looks_past_ornaments = True
-
     def __init__(
         self, encoder: Model, shim: TorchShim, settings: Settings, *, lines: bool, coherence: bool
     ) -> None:
@@ -62,17 +60,9 @@ class DocumentModel(TopicModel):
     def _read(self, rows: np.ndarray, text: Text) -> Scores:
         return Scores(
             *self.sections(rows, text),
-            self._headings(rows, text) if self.lines else None,
+            chances(rows[:, HEADING]) if self.lines else None,
             float(rows[:, COHERENCE].mean()) if self.coherence else None,
         )
-
-    def _headings(self, rows: np.ndarray, text: Text) -> np.ndarray:
-        """Lines such as "* * *" cast doubt on headings, so a reading without them counts too."""
-        odds = rows[:, HEADING].copy()
-        if self.looks_past_ornaments and 0 < (kept := ~ornaments(text)).sum() < len(kept):
-            bare = to_numpy(self.predict([text.only(kept)]).scores)
-            odds[kept] = (odds[kept] + bare[:, HEADING]) / 2
-        return chances(odds)
 
     def learner(self) -> Learner:
         from .learning import DocumentLearner
@@ -108,12 +98,14 @@ def build_document_cats(
     coherence_share: float = 0.05,
     coherence_weight: float = 0.02,
     neighbour_weight: float = 0.1,
+    window_weight: float = 1.0,
 ) -> DocumentModel:
     """Each layer looks `reach` sentences each way.
 
     With `lines`, a line that is not merely wrapped ends a sentence, and headings are found.
     `count_pull` draws the number of sections toward the usual one for the text's length.
     `repetition_share` is the most say that repeated words get in where long sections start.
+    `window_weight` scales the loss on whether a section starts near a sentence.
     The coherence loss runs on snippets that make up `coherence_share` of each batch.
     """
     check_sizes(width=width, depth=depth, n_heads=n_heads, hidden_width=hidden_width)
@@ -143,6 +135,7 @@ def build_document_cats(
         coherence_share=coherence_share,
         coherence_weight=coherence_weight,
         neighbour_weight=neighbour_weight,
+        window_weight=window_weight,
     )
     shim = TorchShim(network, small=True)
     return DocumentModel(encoder, shim, settings, lines=lines, coherence=coherence)

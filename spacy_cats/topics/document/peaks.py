@@ -3,6 +3,7 @@
 import heapq
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ...text.words import Passages
 from ..cuts import chances
@@ -56,16 +57,20 @@ def into_peaks(starts: np.ndarray) -> np.ndarray:
     size = round(_WINDOW * len(scores) / (1 + scores.sum()))
     totals = np.concatenate([np.zeros(size), scores, np.zeros(size)]).cumsum()
     windows = np.minimum(totals[size:] - totals[: len(totals) - size], 1)  # by their last sentence
+    if size < 2:
+        return scores
+    around = sliding_window_view(windows, size)
 
-    def score(i: int) -> float:
-        return float(scores[i] + np.maximum(windows[i : i + size], scores[i]).sum() / size) / 2
+    def score(i: np.ndarray | int) -> np.ndarray:
+        return (scores[i] + np.maximum(around[i], scores[i, None]).sum(-1) / size) / 2
 
     # Claims only lower the other scores, so one that is still the highest needs no other check.
-    queue = [(-score(i), i) for i in np.flatnonzero(scores > _LEAST).tolist() if size > 1]
+    (likely,) = (scores > _LEAST).nonzero()
+    queue = list(zip((-score(likely)).tolist(), likely.tolist(), strict=True))
     heapq.heapify(queue)
     while queue:
         _, i = heapq.heappop(queue)
-        if (found := score(i)) < (-queue[0][0] if queue else 0):
+        if (found := float(score(i))) < (-queue[0][0] if queue else 0):
             heapq.heappush(queue, (-found, i))
         else:
             scores[i], windows[i : i + size] = found, 0

@@ -39,11 +39,10 @@ def build_two_outputs(
     network.outputs = nn.Linear(network.outputs.in_features, network.outputs.out_features + 1)
     nn.init.constant_(network.outputs.bias, -2.5)
     model.sections = partial(_sections, reach=gather, share=pk_share)
-    model.looks_past_ornaments = False
     return model
 
 
-_LATER = ("count_pull", "repetition_share")
+_LATER = ("count_pull", "repetition_share", "window_weight")
 # A config is checked against the signature, which must therefore name all settings.
 _own, _shared = (signature(f).parameters.values() for f in (build_two_outputs, build_document_cats))
 vars(build_two_outputs)["__signature__"] = Signature(
