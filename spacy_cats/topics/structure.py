@@ -7,7 +7,7 @@ import numpy as np
 from .. import groups
 from ..edus.plain_words import PlainWords
 from ..text.sentences import MAX_HEADING_WORDS, SPACE
-from ..text.word_kinds import COMMA, DIGIT, word_kinds
+from ..text.word_kinds import BULLET, COMMA, DIGIT, RULE, word_kinds
 from ..text.words import Words, within
 from .cuts import EPSILON
 from .model import Scores, Text
@@ -74,10 +74,27 @@ def apply_structure(words: Words, sentences: np.ndarray, found: Scores) -> Final
         opening = words.doc[: words.tokens[sentences[first]]].as_doc()
         scores[: first + 1] *= len(PlainWords(opening)) > 0
     scores[:1] = 1
+    _one_cut_at_ornaments(words, sentences, scores, heading)
     main = (
         None if found.main is None else _main_scores(words, sentences, scores, found.main, stated)
     )
     return Final(scores, main, np.flatnonzero(heading))
+
+
+def _one_cut_at_ornaments(
+    words: Words, sentences: np.ndarray, scores: np.ndarray, heading: np.ndarray
+) -> None:
+    """Lines such as "* * *" make no segment, so only the best cut around them keeps its score."""
+    if not len(sentences):
+        return
+    signs = np.logical_and.reduceat(word_kinds(words) & (RULE | BULLET) > 0, sentences)
+    for first, end in np.flatnonzero(np.diff(signs, prepend=False, append=False)).reshape(-1, 2):
+        around = scores[first : end + 1]
+        weaker = around < 1
+        if end < len(scores):
+            merits = around + 2 * ~weaker + heading[first : end + 1] * (around > 0)
+            weaker[merits.argmax()] = False
+        around[weaker] = around[weaker].clip(max=EPSILON)
 
 
 def _main_scores(

@@ -71,6 +71,13 @@ def test_a_rule_between_sections_hides_no_heading(topics, rule):
     assert [span.text.strip() for span in found_headings(doc)] == list(SECTIONS)
 
 
+@pytest.mark.parametrize("rule", ["* * *", "*" * 72 + "\n\n" + "*" * 72, "-----"])
+def test_rules_alone_make_no_segment(topics, rule):
+    doc = topics(f"\n\n{rule}\n\n".join(["", *SECTIONS.values(), ""]))
+    segments = spacy_cats.resegment(doc, threshold=0.0001)
+    assert len(segments) >= 4 and all(any(t.is_alpha for t in span) for span in segments)
+
+
 def test_stated_headings_give_the_main_sections(topics):
     pairs = zip(["##", "###", "##", "###"], SECTIONS.items(), strict=True)
     source = "# Apples\n\n" + "".join(f"{mark} {t}\n\n{text}\n\n" for mark, (t, text) in pairs)
