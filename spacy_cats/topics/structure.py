@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import groups
 from ..edus.plain_words import PlainWords
-from ..text.sentences import MAX_HEADING_WORDS, SPACE
+from ..text.sentences import BLANK_LINE, MAX_HEADING_WORDS, SPACE
 from ..text.word_kinds import BULLET, COMMA, DIGIT, RULE, word_kinds
 from ..text.words import Words, within
 from .cuts import EPSILON
@@ -35,6 +35,17 @@ def is_readable(words: Words, sentences: np.ndarray, *, headings: bool) -> np.nd
     """Code and tables pass every model by, and headings those that learnt from prose alone."""
     passed = (groups.CODE, groups.TABLE, *(() if headings else groups.HEADINGS))
     return ~_inside(words, sentences, passed)
+
+
+def ornaments(text: Text) -> np.ndarray:
+    """Marks the sentences that are a row of signs between blank lines."""
+    words, ranges = text.passages
+    found = (text.gaps == BLANK_LINE) & np.append(text.gaps[1:] == BLANK_LINE, True)
+    if found.any():
+        signs = np.append(0, (word_kinds(words) & (RULE | BULLET) > 0).cumsum())
+        firsts, ends = np.array(ranges).T
+        found &= signs[ends] - signs[firsts] == ends - firsts
+    return found
 
 
 def heading_chances(text: Text, chances: np.ndarray) -> np.ndarray:

@@ -125,7 +125,7 @@ class _Restyler:
             setter.add_pages(parts)
         if headed:
             setter.add_headings(parts, attrs.get("title", "")[:120].strip())
-        if rng.random() < (0.1 if headed else 0.02):
+        if rng.random() < (0.06 if headed else 0.02):
             setter.add_ornaments(parts)
         if (draw := rng.random()) < (0.35 if headed else 0.1):
             setter.drop_blank_lines(parts, rng.choice([0, 0.15, 0.3]))

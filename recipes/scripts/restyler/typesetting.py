@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
@@ -14,7 +13,7 @@ from spacy_cats.training.rebuild import Sentence
 from .heading_styles import HeadingStyle
 from .look_alikes import LookAlikes
 
-_ORNAMENTS = ["* * *", "***", "---", "______", "* * * * *", "~~~", "• • •"]
+_ORNAMENTS = ["* * *", "***", "---", "______"]
 
 
 @dataclass
@@ -110,16 +109,9 @@ class Typesetter:
             part.sentences = sentences
 
     def add_ornaments(self, parts: list[Part]) -> None:
-        """Before every section, or in the place of some headings, as between a novel's scenes."""
-        rng = self.rng
-        ornament = self.line(rng.choice(_ORNAMENTS), BLANK_LINE)
-        scenes = any(part.headings for part in parts) and rng.choice([0, 0.3, 0.6])
-        for part, following in pairwise(parts):
-            if rng.random() < scenes:
-                following.headings = []
-                following.sentences[0] = following.sentences[0]._replace(gap=BLANK_LINE)
-            if not (scenes and following.headings):
-                part.sentences.append(ornament)
+        ornament = self.line(self.rng.choice(_ORNAMENTS), BLANK_LINE)
+        for part in parts[:-1]:
+            part.sentences.append(ornament)
 
     def add_speakers(self, parts: list[Part]) -> None:
         """Each paragraph becomes a turn, under or after a name and perhaps a time."""

@@ -15,6 +15,7 @@ from ...ml.torch_layer import TorchShim, run_module
 from ..cuts import chances
 from ..encoders import columns_of
 from ..model import Learner, Scores, Text, TopicModel, init_layers
+from ..structure import ornaments
 from . import features
 from .network import COHERENCE, HEADING, MAIN, START, DocumentTransformer
 from .peaks import into_peaks, toward_usual_count, with_cohesion
@@ -44,6 +45,8 @@ class Settings:
 
 
 class DocumentModel(TopicModel):
+    looks_past_ornaments = True
+
     def __init__(
         self, encoder: Model, shim: TorchShim, settings: Settings, *, lines: bool, coherence: bool
     ) -> None:
@@ -60,9 +63,17 @@ class DocumentModel(TopicModel):
     def _read(self, rows: np.ndarray, text: Text) -> Scores:
         return Scores(
             *self.sections(rows, text),
-            chances(rows[:, HEADING]) if self.lines else None,
+            self._headings(rows, text) if self.lines else None,
             float(rows[:, COHERENCE].mean()) if self.coherence else None,
         )
+
+    def _headings(self, rows: np.ndarray, text: Text) -> np.ndarray:
+        """Lines such as "* * *" cast doubt on headings, so a reading without them counts too."""
+        odds = rows[:, HEADING].copy()
+        if self.looks_past_ornaments and 0 < (kept := ~ornaments(text)).sum() < len(kept):
+            bare = to_numpy(self.predict([text.only(kept)]).scores)
+            odds[kept] = (odds[kept] + bare[:, HEADING]) / 2
+        return chances(odds)
 
     def learner(self) -> Learner:
         from .learning import DocumentLearner

@@ -39,6 +39,7 @@ def build_two_outputs(
     network.outputs = nn.Linear(network.outputs.in_features, network.outputs.out_features + 1)
     nn.init.constant_(network.outputs.bias, -2.5)
     model.sections = partial(_sections, reach=gather, share=pk_share)
+    model.looks_past_ornaments = False
     return model
 
 
