@@ -119,6 +119,7 @@ setup(
             "openai",
             "playwright",
             "pytest",
+            "pytest-xdist",
             "ray[data]",
             "ruff",
             "scipy",

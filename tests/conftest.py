@@ -1,3 +1,4 @@
+import os
 import runpy
 import string
 import sys
@@ -25,6 +26,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Binds Ray to 127.0.0.1 alone. It reads this on import, which any test may be the first to do.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 
 ROOT = Path(__file__).parent.parent
 

@@ -22,13 +22,12 @@ def segment_corpus(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # binds to 127.0.0.1 alone
         import ray
 
         from spacy_cats.integrations.ray import segment_corpus
 
-        ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=200_000_000)
         assert ray.util.get_node_ip_address() == "127.0.0.1"
+        ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=200_000_000)
         yield segment_corpus
         ray.shutdown()
 
