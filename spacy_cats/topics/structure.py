@@ -37,14 +37,18 @@ def is_readable(words: Words, sentences: np.ndarray, *, headings: bool) -> np.nd
     return ~_inside(words, sentences, passed)
 
 
+def _only_signs(words: Words, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Marks the ranges that hold nothing but rules and bullets."""
+    signs = np.append(0, (word_kinds(words) & (RULE | BULLET) > 0).cumsum())
+    return signs[ends] - signs[firsts] == ends - firsts
+
+
 def ornaments(text: Text) -> np.ndarray:
     """Marks the sentences that are a row of signs between blank lines."""
     words, ranges = text.passages
     found = (text.gaps == BLANK_LINE) & np.append(text.gaps[1:] == BLANK_LINE, True)
     if found.any():
-        signs = np.append(0, (word_kinds(words) & (RULE | BULLET) > 0).cumsum())
-        firsts, ends = np.array(ranges).T
-        found &= signs[ends] - signs[firsts] == ends - firsts
+        found &= _only_signs(words, *np.array(ranges).T)
     return found
 
 
@@ -98,7 +102,7 @@ def _one_cut_at_ornaments(
     """Lines such as "* * *" make no segment, so only the best cut around them keeps its score."""
     if not len(sentences):
         return
-    signs = np.logical_and.reduceat(word_kinds(words) & (RULE | BULLET) > 0, sentences)
+    signs = _only_signs(words, sentences, np.append(sentences[1:], len(words)))
     for first, end in np.flatnonzero(np.diff(signs, prepend=False, append=False)).reshape(-1, 2):
         around = scores[first : end + 1]
         weaker = around < 1

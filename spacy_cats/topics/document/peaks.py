@@ -55,10 +55,10 @@ def into_peaks(starts: np.ndarray) -> np.ndarray:
     """
     scores = np.append(0, starts[1:])
     size = round(_WINDOW * len(scores) / (1 + scores.sum()))
-    totals = np.concatenate([np.zeros(size), scores, np.zeros(size)]).cumsum()
-    windows = np.minimum(totals[size:] - totals[: len(totals) - size], 1)  # by their last sentence
     if size < 2:
         return scores
+    totals = np.concatenate([np.zeros(size), scores, np.zeros(size)]).cumsum()
+    windows = np.minimum(totals[size:] - totals[: len(totals) - size], 1)  # by their last sentence
     around = sliding_window_view(windows, size)
 
     def score(i: np.ndarray | int) -> np.ndarray:
